@@ -1,0 +1,108 @@
+//! Threads, vector instructions, progress and cancellation: all that never changes an answer.
+
+use std::ops::ControlFlow;
+use std::sync::{LazyLock, Mutex};
+use std::thread;
+
+use fearless_simd::Level;
+
+use crate::{Error, Result};
+
+/// Takes the share of the work that is done, from 0 to 1, and breaks to cancel.
+pub type Progress<'a> = &'a (dyn Fn(f64) -> ControlFlow<()> + Sync);
+
+/// How a solver runs. The answer is the same, bit for bit, under every setting.
+#[derive(Clone, Copy, Default)]
+pub struct Control<'a> {
+    /// The most threads to use; 0 is one for each core.
+    pub threads: usize,
+    /// Called many times a second, only on the thread that called the solver, so keep it cheap.
+    /// If it breaks, the solver returns [`Error::Cancelled`].
+    pub progress: Option<Progress<'a>>,
+    /// A limit on the vector instructions, for tests and timings.
+    pub instructions: Instructions,
+}
+
+/// The widest vector instructions to use, where the processor has them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Instructions {
+    /// All that the processor has, such as AVX-512.
+    #[default]
+    Widest,
+    /// AVX2 at most.
+    Avx2,
+    /// SSE4.2 at most.
+    Sse4,
+    /// What every processor of the architecture has.
+    Baseline,
+}
+
+impl Instructions {
+    /// Every limit, widest first.
+    pub const ALL: [Self; 4] = [Self::Widest, Self::Avx2, Self::Sse4, Self::Baseline];
+}
+
+/// More threads than this only cost memory.
+const MOST_THREADS: usize = 256;
+
+impl Control<'_> {
+    /// Runs `work` on each job, on as many threads as allowed, and returns the results in the jobs' order.
+    pub fn map<J: Send, R: Send>(&self, jobs: impl IntoIterator<Item = J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {
+        let jobs: Vec<J> = jobs.into_iter().collect();
+        if jobs.len() < 2 || self.thread_count() < 2 {
+            return jobs.into_iter().map(work).collect();
+        }
+        let threads = self.thread_count().min(jobs.len());
+        let (jobs, results) = (Mutex::new(jobs.into_iter().enumerate()), Mutex::new(Vec::new()));
+        let next = || jobs.lock().unwrap().next();
+        together(threads, &|_| {
+            while let Some((index, job)) = next() {
+                let result = work(job);
+                results.lock().unwrap().push((index, result));
+            }
+        });
+        let mut results = results.into_inner().unwrap();
+        results.sort_unstable_by_key(|(index, _)| *index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// The number of threads that `threads` stands for.
+    pub fn thread_count(&self) -> usize {
+        // Asking costs several file reads, more than a small solve.
+        static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+        if self.threads == 0 { *CORES } else { self.threads.min(MOST_THREADS) }
+    }
+
+    /// Tells the caller how far the work is. Call it only on the caller's thread.
+    pub(crate) fn report(&self, done: f64) -> Result<()> {
+        match self.progress.map(|progress| progress(done.clamp(0.0, 1.0))) {
+            Some(ControlFlow::Break(())) => Err(Error::Cancelled),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn level(&self) -> Level {
+        let widest = Level::new();
+        match self.instructions {
+            Instructions::Baseline => Level::baseline(),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Instructions::Avx2 => widest.as_avx2().map_or(widest, Level::Avx2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Instructions::Sse4 => widest.as_sse4_2().map_or(widest, Level::Sse4_2),
+            _ => widest,
+        }
+    }
+}
+
+/// Runs `work` on up to `threads` threads at once; number 0 is the caller's.
+///
+/// There is no pool, as a pool hangs in a forked process and Python users fork.
+pub(crate) fn together(threads: usize, work: &(dyn Fn(usize) + Sync)) {
+    thread::scope(|scope| {
+        for number in 1..threads {
+            // If the system refuses a thread, the others do its share.
+            let _ = thread::Builder::new().spawn_scoped(scope, move || work(number));
+        }
+        work(0);
+    });
+}

@@ -1,0 +1,20 @@
+//! Exact cheapest barriers, routes and swarms on grids.
+
+mod barrier;
+mod control;
+mod costs;
+mod error;
+mod grid;
+pub mod memory;
+mod place;
+mod steps;
+mod travel;
+
+pub use barrier::{Barrier, BarrierOptions, Region, barrier};
+pub use control::{Control, Instructions, Progress};
+pub use error::{Error, Result};
+pub use grid::{Cell, Grid, Number};
+pub use ndarray;
+pub use place::Place;
+pub use steps::{CellSize, Corners, Moves, RowLengths};
+pub use travel::{DistanceOptions, Route, RouteOptions, Source, Surface, Travel, distance, route, trace};

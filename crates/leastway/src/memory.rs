@@ -1,0 +1,52 @@
+//! Large allocations that fail with an error, where `Vec` would abort or the system would kill the process.
+
+use bytemuck::Zeroable;
+use sysinfo::{MemoryRefreshKind, System};
+
+use crate::{Error, Result};
+
+/// Below this, asking the system what is free takes longer than the allocation.
+const WORTH_ASKING: usize = 1 << 28;
+
+/// Checks that the system can spare `bytes` more.
+///
+/// # Errors
+/// [`Error::Memory`] if it cannot.
+pub fn ensure(bytes: usize) -> Result<()> {
+    if bytes < WORTH_ASKING {
+        return Ok(());
+    }
+    let Ok(mut system) = System::new() else { return Ok(()) };
+    system.refresh_memory_specifics(MemoryRefreshKind::everything());
+    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    let free = system.available_memory().min(container) + system.free_swap();
+    if bytes as u64 > free { Err(Error::Memory { bytes }) } else { Ok(()) }
+}
+
+/// `len` zeros. Their pages cost nothing until they are touched.
+///
+/// # Errors
+/// [`Error::Memory`] if they do not fit.
+pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
+    let bytes = len.saturating_mul(size_of::<T>());
+    ensure(bytes)?;
+    let mut zeros = bytemuck::try_zeroed_vec(len).map_err(|()| Error::Memory { bytes })?;
+    prefer_huge_pages(&mut zeros);
+    Ok(zeros)
+}
+
+/// Each row of a tile lies on a small page of its own, so small pages make a search wait for address translation.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages<T>(memory: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let skip = start.addr().wrapping_neg() % HUGE_PAGE;
+    let len = size_of_val(memory).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
+    if len > 0 {
+        // SAFETY: the range lies within `memory`, and this advice changes no contents.
+        unsafe { libc::madvise(start.wrapping_add(skip).cast(), len, libc::MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages<T>(_: &mut [T]) {}

@@ -1,0 +1,108 @@
+//! Where from and where to.
+
+use ndarray::Array2;
+
+use crate::{Cell, Error, Grid, Moves, Result, memory};
+
+/// Where something starts or ends. Solvers take a slice of places and join them.
+#[derive(Clone, Debug)]
+pub enum Place<'a> {
+    /// Beyond the first row.
+    Top,
+    /// Beyond the last row.
+    Bottom,
+    /// Beyond the first column.
+    Left,
+    /// Beyond the last column.
+    Right,
+    /// Beyond the data: off the grid, or in nodata that moves can join to the grid's border.
+    Edge,
+    /// One cell, by row and column.
+    Cell(usize, usize),
+    /// Several cells.
+    Cells(Vec<Cell>),
+    /// The cells that are neither 0 nor NaN in a grid of the costs' shape.
+    Mask(Grid<'a>),
+}
+
+impl Place<'_> {
+    /// The side or the edge of this name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        match name.to_lowercase().as_str() {
+            "top" => Some(Self::Top),
+            "bottom" => Some(Self::Bottom),
+            "left" => Some(Self::Left),
+            "right" => Some(Self::Right),
+            "edge" => Some(Self::Edge),
+            _ => None,
+        }
+    }
+
+    /// Visits the cells of the place, or those along it, passable or not. A cell may come more than once.
+    pub(crate) fn for_each_cell(&self, cost: &Grid, moves: Moves, mut visit: impl FnMut(Cell)) -> Result<()> {
+        let (rows, cols) = cost.shape();
+        let on_grid = |(row, col): Cell| match row < rows && col < cols {
+            true => Ok((row, col)),
+            false => Err(Error::Input(format!(
+                "cell {row},{col} is off the grid, whose rows are 0 to {} and columns 0 to {}",
+                rows - 1,
+                cols - 1
+            ))),
+        };
+        match self {
+            Self::Top => (0..cols).for_each(|col| visit((0, col))),
+            Self::Bottom => (0..cols).for_each(|col| visit((rows - 1, col))),
+            Self::Left => (0..rows).for_each(|row| visit((row, 0))),
+            Self::Right => (0..rows).for_each(|row| visit((row, cols - 1))),
+            Self::Edge => along_edge(cost, moves, visit)?,
+            Self::Cell(row, col) => visit(on_grid((*row, *col))?),
+            Self::Cells(cells) => cells.iter().try_for_each(|&cell| on_grid(cell).map(&mut visit))?,
+            Self::Mask(mask) => {
+                same_shape("a mask", mask, cost)?;
+                let mut values = vec![0.0; cols];
+                for row in 0..rows {
+                    mask.read_row((row, 0), &mut values);
+                    if values.iter().fold(false, |any, value| any | (value.abs() > 0.0)) {
+                        (0..cols).filter(|&col| values[col].abs() > 0.0).for_each(|col| visit((row, col)));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Checks that `grid`, which the message calls `what`, covers the costs cell for cell.
+pub(crate) fn same_shape(what: &str, grid: &Grid, cost: &Grid) -> Result<()> {
+    let (found, wanted) = (grid.shape(), cost.shape());
+    if found == wanted {
+        return Ok(());
+    }
+    Err(Error::Input(format!(
+        "{what} has {} rows and {} columns, but the costs have {} and {}",
+        found.0, found.1, wanted.0, wanted.1
+    )))
+}
+
+/// Floods the nodata inwards from the border, and visits the data that it meets.
+fn along_edge(cost: &Grid, moves: Moves, mut visit: impl FnMut(Cell)) -> Result<()> {
+    let (rows, cols) = cost.shape();
+    let mut seen = Array2::from_shape_vec((rows, cols), memory::zeroed(rows * cols)?).expect("one flag a cell");
+    let mut front = std::collections::VecDeque::new();
+    let mut meet = |cell: Cell, front: &mut std::collections::VecDeque<Cell>| {
+        if !std::mem::replace(&mut seen[cell], true) {
+            if cost.get(cell).is_nan() { front.push_back(cell) } else { visit(cell) }
+        }
+    };
+    let top_and_bottom = (0..cols).flat_map(|col| [(0, col), (rows - 1, col)]);
+    top_and_bottom.chain((0..rows).flat_map(|row| [(row, 0), (row, cols - 1)])).for_each(|cell| meet(cell, &mut front));
+    while let Some((row, col)) = front.pop_front() {
+        for &(down, across) in moves.offsets() {
+            let next = (row.wrapping_add_signed(down), col.wrapping_add_signed(across));
+            if next.0 < rows && next.1 < cols {
+                meet(next, &mut front);
+            }
+        }
+    }
+    Ok(())
+}
