@@ -1,3 +1,5 @@
 //! The `leastway` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    leastway_cli::run(std::env::args_os()).into()
+}

@@ -1,0 +1,61 @@
+//! The `leastway` command as a library, so that the binary and the Python package ship the same one.
+
+mod print;
+mod shared;
+mod swarm;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use clap::{Parser, Subcommand};
+
+use crate::shared::Shared;
+
+/// Exact cheapest barriers, routes and swarms on grids
+#[derive(Parser)]
+#[command(name = "leastway", bin_name = "leastway", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Swarm(swarm::Options),
+}
+
+const ANSWERED: u8 = 0;
+const NO_ANSWER: u8 = 1;
+const FAILED: u8 = 2;
+
+/// Runs the command and returns its exit status: 0 answered, 1 no route or no possible barrier, 2 a failure.
+///
+/// `args` starts with the program's name, as [`std::env::args_os`] does.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let Arguments { command, shared } = match Arguments::try_parse_from(args) {
+        Ok(arguments) => arguments,
+        Err(message) => {
+            let _ = message.print();
+            return if message.use_stderr() { FAILED } else { ANSWERED };
+        }
+    };
+    let outcome = match command {
+        Command::Swarm(options) => swarm::run(&options, &shared),
+    };
+    outcome.map_or_else(|error| explain(&error), |()| ANSWERED)
+}
+
+/// Prints an error and returns the exit status for it.
+fn explain(error: &anyhow::Error) -> u8 {
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ANSWERED;
+    }
+    let (prefix, status) = match error.downcast_ref() {
+        Some(leastway::Error::NoRoute | leastway::Error::NoBarrier { .. }) => ("", NO_ANSWER),
+        _ => ("error: ", FAILED),
+    };
+    let _ = writeln!(io::stderr(), "{prefix}{error:#}");
+    status
+}
