@@ -2,7 +2,11 @@
 
 pub mod board;
 mod error;
+mod output;
 pub mod picture;
+pub mod raster;
 pub mod show;
+mod sidecar;
 
 pub use error::{Error, Result};
+pub use output::{OutputFile, Outputs};

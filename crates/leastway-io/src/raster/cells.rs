@@ -1,0 +1,169 @@
+//! A grid of any number type that owns its memory, so that readers can fill it as plain bytes.
+
+use bytemuck::Pod;
+use leastway::{Grid, Number, memory};
+use ndarray::{ArrayView2, ShapeBuilder};
+
+use super::Fault;
+
+/// Enough cells to be worth a thread.
+pub(super) const CELLS_PER_JOB: usize = 1 << 19;
+
+/// A number type of a file's cells.
+pub(super) trait Sample: Number + Pod {
+    const KIND: Kind;
+
+    /// The value of an integer, exactly.
+    fn whole(self) -> i128;
+}
+
+macro_rules! kinds {
+    ($($name:ident $type:ty),*) => {
+        /// A number type, known at run time.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) enum Kind {
+            $($name,)*
+        }
+
+        $(impl Sample for $type {
+            const KIND: Kind = Kind::$name;
+
+            fn whole(self) -> i128 {
+                self as i128
+            }
+        })*
+    };
+}
+
+kinds!(U8 u8, I8 i8, U16 u16, I16 i16, U32 u32, I32 i32, U64 u64, I64 i64, F32 f32, F64 f64);
+
+/// Evaluates an expression with the type that a [`Kind`] names: `with_type!(kind, T => size_of::<T>())`.
+macro_rules! with_type {
+    ($kind:expr, $T:ident => $body:expr) => {
+        with_type!($kind, $T, $body, U8 u8, I8 i8, U16 u16, I16 i16, U32 u32, I32 i32, U64 u64, I64 i64, F32 f32, F64 f64)
+    };
+    ($kind:expr, $T:ident, $body:expr, $($name:ident $type:ty),*) => {
+        match $kind {
+            $($crate::raster::cells::Kind::$name => {
+                type $T = $type;
+                $body
+            })*
+        }
+    };
+}
+pub(super) use with_type;
+
+impl Kind {
+    /// The type of NumPy's letter (`u`, `i` or `f`) and this many bytes.
+    pub fn new(letter: char, size: usize) -> Option<Self> {
+        Some(match (letter, size) {
+            ('u', 1) => Self::U8,
+            ('i', 1) => Self::I8,
+            ('u', 2) => Self::U16,
+            ('i', 2) => Self::I16,
+            ('u', 4) => Self::U32,
+            ('i', 4) => Self::I32,
+            ('u', 8) => Self::U64,
+            ('i', 8) => Self::I64,
+            ('f', 4) => Self::F32,
+            ('f', 8) => Self::F64,
+            _ => return None,
+        })
+    }
+
+    pub fn size(self) -> usize {
+        with_type!(self, T => size_of::<T>())
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::F32 | Self::F64)
+    }
+}
+
+pub(super) struct Cells {
+    /// Words, so that every number type is aligned.
+    words: Vec<u64>,
+    kind: Kind,
+    shape: (usize, usize),
+    pub column_major: bool,
+    /// The bytes are all 0 or 1, and stand for `bool`. Lending them for writing clears it.
+    flags: bool,
+}
+
+impl Cells {
+    pub fn zeroed(kind: Kind, (rows, cols): (usize, usize)) -> Result<Self, Fault> {
+        if rows == 0 || cols == 0 {
+            return Err(format!("it has no cells: {rows} rows and {cols} columns").into());
+        }
+        let bytes = rows.saturating_mul(cols).saturating_mul(kind.size());
+        let words = memory::zeroed(bytes.div_ceil(8)).map_err(|cause| format!("{rows} x {cols} cells: {cause}"))?;
+        Ok(Self { words, kind, shape: (rows, cols), column_major: false, flags: false })
+    }
+
+    /// Zeros of another type, in the same shape and order.
+    pub fn zeroed_like(&self, kind: Kind) -> Result<Self, Fault> {
+        Ok(Self { column_major: self.column_major, ..Self::zeroed(kind, self.shape)? })
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    pub fn shape(&self) -> (usize, usize) {
+        self.shape
+    }
+
+    /// The cells' memory as values of `T`: their own type, or bytes.
+    pub fn values<T: Pod>(&self) -> &[T] {
+        &bytemuck::cast_slice(&self.words)[..self.byte_count() / size_of::<T>()]
+    }
+
+    pub fn values_mut<T: Pod>(&mut self) -> &mut [T] {
+        self.flags = false;
+        let len = self.byte_count() / size_of::<T>();
+        &mut bytemuck::cast_slice_mut(&mut self.words)[..len]
+    }
+
+    fn byte_count(&self) -> usize {
+        self.shape.0 * self.shape.1 * self.kind.size()
+    }
+
+    /// Makes cells of one byte true or false.
+    pub fn make_flags(&mut self) {
+        self.values_mut::<u8>().iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
+        self.flags = true;
+    }
+
+    pub fn grid(&self) -> Grid<'_> {
+        if self.flags {
+            let bytes = self.values::<u8>();
+            // SAFETY: `flags` holds only while every byte is 0 or 1, the two values of a `bool`.
+            return self.view(unsafe { std::slice::from_raw_parts(bytes.as_ptr().cast::<bool>(), bytes.len()) });
+        }
+        with_type!(self.kind, T => self.view(self.values::<T>()))
+    }
+
+    fn view<'a, T: Number>(&self, values: &'a [T]) -> Grid<'a> {
+        ArrayView2::from_shape(self.shape.set_f(self.column_major), values).expect("one value a cell").into()
+    }
+}
+
+impl std::fmt::Debug for Cells {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.grid().fmt(out)
+    }
+}
+
+/// Reverses the bytes of each value of `size` bytes.
+pub(super) fn swap_bytes(bytes: &mut [u8], size: usize) {
+    fn swap<const SIZE: usize>(bytes: &mut [u8]) {
+        bytes.as_chunks_mut::<SIZE>().0.iter_mut().for_each(|value| value.reverse());
+    }
+    match size {
+        2 => swap::<2>(bytes),
+        4 => swap::<4>(bytes),
+        8 => swap::<8>(bytes),
+        16 => swap::<16>(bytes),
+        _ => {}
+    }
+}

@@ -1,0 +1,154 @@
+//! NumPy's `.npy` arrays.
+
+use std::io::{self, Write};
+
+use bytemuck::NoUninit;
+use leastway::Control;
+use ndarray::ArrayView2;
+
+use super::band::{self, Band};
+use super::cells::{Cells, Kind, swap_bytes};
+use super::{Fault, ReadOptions, Source, Values};
+
+pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
+const BYTES_PER_JOB: usize = 4 << 20;
+
+/// What the header says: `{'descr': '<f4', 'fortran_order': False, 'shape': (3, 4), }`.
+struct Header {
+    letter: char,
+    size: usize,
+    swapped: bool,
+    column_major: bool,
+    shape: Vec<usize>,
+    /// Where the cells start.
+    end: u64,
+}
+
+impl Header {
+    fn read(source: &Source) -> Result<Self, Fault> {
+        let (start, len) = match source.head(12)?.strip_prefix(MAGIC) {
+            Some(&[1, _, a, b, ..]) => (10, u32::from_le_bytes([a, b, 0, 0])),
+            Some(&[2 | 3, _, a, b, c, d]) => (12, u32::from_le_bytes([a, b, c, d])),
+            _ => return Err("it is not a .npy file; write one with numpy.save".into()),
+        };
+        let text = String::from_utf8_lossy(&source.read(start, len.into())?).replace('"', "'").replace(' ', "");
+        let field = |key: &str, end: char| Some(text.split_once(key)?.1.split_once(end)?.0);
+        let damaged = || format!("its header is damaged: {:.100}", text.trim().escape_debug().to_string());
+        let descr = field("'descr':'", '\'').ok_or_else(|| match text.contains("'descr':[") {
+            true => "it holds records; save one field as a plain array".to_owned(),
+            false => damaged(),
+        })?;
+        let mut code = descr.trim_start_matches(['<', '>', '|', '=']).chars();
+        let (letter, size) = (code.next().ok_or_else(damaged)?, code.as_str().parse().unwrap_or(0));
+        if !matches!((letter, size), ('b', 1) | ('f', 2 | 16)) && Kind::new(letter, size).is_none() {
+            return Err(format!("its type is {descr:?}, but cells must be integers, floats or booleans").into());
+        }
+        let column_major = text.contains("'fortran_order':True");
+        if !column_major && !text.contains("'fortran_order':False") {
+            return Err(damaged().into());
+        }
+        // Python 2 put an L after each length.
+        let lengths = field("'shape':(", ')').ok_or_else(damaged)?.split_terminator(',');
+        let shape: Result<_, _> = lengths.map(|length| length.trim_end_matches('L').parse()).collect();
+        let swapped = descr.starts_with(if cfg!(target_endian = "little") { '>' } else { '<' });
+        let end = start + u64::from(len);
+        Ok(Self { letter, size, swapped, column_major, shape: shape.map_err(|_| damaged())?, end })
+    }
+}
+
+pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Band, Fault> {
+    let header = Header::read(source)?;
+    let (bands, shape) = match header.shape[..] {
+        [rows, cols] | [1, rows, cols] | [rows, cols, 1] => (1, (rows, cols)),
+        [bands, rows, cols] if options.band.is_some() => (bands, (rows, cols)),
+        _ => {
+            let wanted = "(rows, columns), or (bands, rows, columns) with --band";
+            return Err(format!("its shape is {:?}, but a raster's is {wanted}", header.shape).into());
+        }
+    };
+    let band = band::choose(options.band, bands)?;
+    let band_bytes = (shape.0 as u64).saturating_mul(shape.1 as u64).saturating_mul(header.size as u64);
+    source.ensure(header.end, band_bytes.saturating_mul(bands as u64))?;
+    // In column-major order the bands of a cell lie side by side.
+    let (first, stride) = match header.column_major {
+        true => ((band * header.size) as u64, bands * header.size),
+        false => (band as u64 * band_bytes, header.size),
+    };
+    let kind = match (header.letter, header.size) {
+        ('b', _) => Kind::U8,
+        ('f', 2) => Kind::F32,
+        (letter, size) => Kind::new(letter, size).unwrap_or(Kind::F64),
+    };
+    let mut cells = Cells::zeroed(kind, shape)?;
+    cells.column_major = header.column_major;
+    fill(&mut cells, source, &header, header.end + first, stride, &options.control)?;
+    if header.letter == 'b' {
+        cells.make_flags();
+    }
+    Ok(Band::new(cells))
+}
+
+/// Reads the values that lie `stride` bytes apart from `start` on.
+fn fill(
+    cells: &mut Cells,
+    source: &Source,
+    header: &Header,
+    start: u64,
+    stride: usize,
+    control: &Control,
+) -> Result<(), Fault> {
+    let (size, per_job) = (cells.kind().size(), BYTES_PER_JOB.div_ceil(stride));
+    let jobs = cells.values_mut::<u8>().chunks_mut(per_job * size).enumerate();
+    let results = control.map(jobs, |(job, out)| {
+        let start = start + job as u64 * (per_job * stride) as u64;
+        let native = |bytes: &mut [u8]| swap_bytes(bytes, if header.swapped { header.size } else { 1 });
+        if (stride, header.size) == (size, size) {
+            source.read_into(start, out)?;
+            native(out);
+            return Ok(());
+        }
+        let mut stored = source.read(start, ((out.len() / size - 1) * stride + header.size) as u64)?.into_owned();
+        native(&mut stored);
+        for (out, value) in out.chunks_exact_mut(size).zip(stored.chunks(stride)) {
+            match (header.letter, &value[..header.size]) {
+                ('f', &[a, b]) => out.copy_from_slice(&half::f16::from_ne_bytes([a, b]).to_f32().to_ne_bytes()),
+                (_, value) if value.len() == size => out.copy_from_slice(value),
+                (_, value) => out.copy_from_slice(&long_double(bytemuck::pod_read_unaligned(value)).to_ne_bytes()),
+            }
+        }
+        Ok(())
+    });
+    results.into_iter().collect()
+}
+
+/// NumPy's `longdouble` is the processor's own: 80 bits with an explicit leading digit on x86, otherwise 128 bits.
+fn long_double(bits: u128) -> f64 {
+    let (top, digits) = match cfg!(any(target_arch = "x86", target_arch = "x86_64")) {
+        true => ((bits >> 64) as u16, bits as u64),
+        false => ((bits >> 112) as u16, (bits >> 49) as u64 | 1 << 63),
+    };
+    let magnitude = match i32::from(top & 0x7fff) {
+        0x7fff if digits << 1 != 0 => f64::NAN,
+        exponent => digits as f64 / 2f64.powi(63) * 2f64.powi(exponent - 16383),
+    };
+    if top >> 15 == 1 { -magnitude } else { magnitude }
+}
+
+pub(super) fn write(out: &mut impl Write, values: Values) -> io::Result<()> {
+    let order = if cfg!(target_endian = "little") { '<' } else { '>' };
+    match values {
+        Values::Mask(view) => write_array(out, "|u1", view),
+        Values::Surface(view) => write_array(out, &format!("{order}f8"), view),
+        Values::Ids(view) => write_array(out, &format!("{order}i8"), view),
+    }
+}
+
+fn write_array<T: NoUninit>(out: &mut impl Write, descr: &str, view: ArrayView2<T>) -> io::Result<()> {
+    const HEADER: usize = 118;
+    let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': {:?}, }}", view.dim());
+    out.write_all(&[MAGIC, &[1, 0, HEADER as u8, 0], format!("{header:0$}\n", HEADER - 1).as_bytes()].concat())?;
+    if let Some(values) = view.as_slice() {
+        return out.write_all(bytemuck::cast_slice(values));
+    }
+    view.rows().into_iter().try_for_each(|row| out.write_all(bytemuck::cast_slice(&row.to_vec())))
+}
