@@ -81,6 +81,12 @@ impl Control<'_> {
         }
     }
 
+    /// Runs `work` as number `part` of `parts` equal stages, so that progress goes from 0 to 1 just once.
+    pub(crate) fn part<T>(&self, part: usize, parts: usize, work: impl FnOnce(&Control) -> T) -> T {
+        let scaled = self.progress.map(|progress| move |done: f64| progress((part as f64 + done) / parts as f64));
+        work(&Control { progress: scaled.as_ref().map(|scaled| scaled as Progress), ..*self })
+    }
+
     pub(crate) fn level(&self) -> Level {
         let widest = Level::new();
         match self.instructions {

@@ -7,15 +7,48 @@ use crate::{Control, Error, Grid, Number, Result, with_view};
 /// Enough cells to be worth a thread.
 pub(crate) const CELLS_PER_JOB: usize = 1 << 20;
 
-/// Checks that the grid has cells and that none is negative. Returns the least cost, or infinity if all are nodata.
-pub(crate) fn check(cost: &Grid, control: &Control) -> Result<f64> {
+/// The least and the greatest finite cost: infinity and 0 if there is none.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub least: f64,
+    pub greatest: f64,
+}
+
+impl Span {
+    const EMPTY: Self = Self { least: f64::INFINITY, greatest: 0.0 };
+
+    #[inline(always)]
+    fn with(self, value: f64) -> Self {
+        // NaN compares false, so it changes neither.
+        let finite = if value < f64::INFINITY { value } else { 0.0 };
+        Self {
+            least: if value < self.least { value } else { self.least },
+            greatest: if finite > self.greatest { finite } else { self.greatest },
+        }
+    }
+
+    fn join(self, other: Self) -> Self {
+        Self { least: self.least.min(other.least), greatest: self.greatest.max(other.greatest) }
+    }
+}
+
+/// Checks that the grid has cells.
+pub(crate) fn check_shape(cost: &Grid) -> Result<(usize, usize)> {
     let (rows, cols) = cost.shape();
     if rows == 0 || cols == 0 {
         return Err(Error::Input(format!("the grid is empty: it has {rows} rows and {cols} columns")));
     }
-    let least = with_view!(cost, view => least(view.view(), control));
-    if least >= 0.0 {
-        return Ok(least);
+    Ok((rows, cols))
+}
+
+/// Checks that the grid has cells and that none is negative.
+pub(crate) fn check(cost: &Grid, control: &Control) -> Result<Span> {
+    let (rows, cols) = check_shape(cost)?;
+    // A broadcast view may have far more cells than memory, and every solver needs at least a byte for each.
+    crate::memory::ensure(rows * cols)?;
+    let span = with_view!(cost, view => span(view.view(), control));
+    if span.least >= 0.0 {
+        return Ok(span);
     }
     let mut cells = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
     let (row, col) = cells.find(|&cell| cost.get(cell) < 0.0).unwrap_or_default();
@@ -26,25 +59,29 @@ pub(crate) fn check(cost: &Grid, control: &Control) -> Result<f64> {
     )))
 }
 
-fn least<T: Number>(mut view: ArrayView2<T>, control: &Control) -> f64 {
+fn span<T: Number>(mut view: ArrayView2<T>, control: &Control) -> Span {
     if view.stride_of(Axis(0)).abs() < view.stride_of(Axis(1)).abs() {
         view.swap_axes(0, 1);
     }
-    // NaN compares false, so it never becomes the least.
-    let lesser = |least: f64, value: f64| if value < least { value } else { least };
     let bands = view.axis_chunks_iter(Axis(0), CELLS_PER_JOB.div_ceil(view.ncols()));
-    let leasts = control.map(bands, |band| match band.as_slice_memory_order() {
-        Some(values) => fearless_simd::dispatch!(control.level(), _ => {
-            let (chunks, rest) = values.as_chunks::<32>();
-            let mut lanes = [f64::INFINITY; 32];
-            for chunk in chunks {
-                for (least, value) in lanes.iter_mut().zip(chunk) {
-                    *least = lesser(*least, value.to_f64());
-                }
-            }
-            rest.iter().map(|value| value.to_f64()).chain(lanes).fold(f64::INFINITY, lesser)
-        }),
-        None => band.fold(f64::INFINITY, |least, value| lesser(least, value.to_f64())),
+    let spans = control.map(bands, |band| match band.as_slice_memory_order() {
+        Some(values) => fearless_simd::dispatch!(control.level(), _ => span_of_slice(values)),
+        None => band.fold(Span::EMPTY, |span, value| span.with(value.to_f64())),
     });
-    leasts.into_iter().fold(f64::INFINITY, lesser)
+    spans.into_iter().fold(Span::EMPTY, Span::join)
+}
+
+#[inline(always)]
+fn span_of_slice<T: Number>(values: &[T]) -> Span {
+    const LANES: usize = 32;
+    let (chunks, rest) = values.as_chunks::<LANES>();
+    let (mut least, mut greatest) = ([Span::EMPTY.least; LANES], [Span::EMPTY.greatest; LANES]);
+    for chunk in chunks {
+        for lane in 0..LANES {
+            let span = Span { least: least[lane], greatest: greatest[lane] }.with(chunk[lane].to_f64());
+            (least[lane], greatest[lane]) = (span.least, span.greatest);
+        }
+    }
+    let span = rest.iter().fold(Span::EMPTY, |span, value| span.with(value.to_f64()));
+    least.into_iter().zip(greatest).fold(span, |span, (least, greatest)| span.join(Span { least, greatest }))
 }

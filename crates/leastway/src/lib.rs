@@ -1,8 +1,11 @@
 //! Exact cheapest barriers, routes and swarms on grids.
 
 mod barrier;
+mod cell_set;
+mod chain;
 mod control;
 mod costs;
+mod engine;
 mod error;
 mod grid;
 pub mod memory;

@@ -1,0 +1,139 @@
+//! The one search behind surfaces, routes and chains: tiles are relaxed cheapest first, until none can gain.
+//!
+//! Rounded addition is monotone, so every order of visits ends at the very bits that Dijkstra's algorithm gives.
+//! The order decides only the time, which is why threads cannot change an answer.
+
+mod field;
+mod goal;
+mod lanes;
+mod lengths;
+mod mean;
+mod schedule;
+mod sweep;
+mod tight;
+mod tiling;
+mod trace;
+mod visit;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex};
+use std::time::Duration;
+
+use bytemuck::Zeroable;
+use fearless_simd::Simd;
+
+pub(crate) use self::{field::Field, goal::Goal, lengths::Lengths, mean::Mean, tight::Tight, trace::trace};
+use self::{lanes::Plane, schedule::Schedule, sweep::Steps, tiling::Tiling, tiling::Window, visit::Visitor};
+use crate::control::together;
+use crate::{Cell, Control, Result};
+
+/// Which steps there are, and what each weighs. Axis 0 is the tile as it lies, and axis 1 the tile turned.
+pub(crate) trait Rule: Sync {
+    /// What the rule works out for one visit to a tile.
+    type Weights: Zeroable;
+
+    fn tiling(&self) -> Tiling;
+
+    fn diagonals(&self) -> bool;
+
+    fn weigh<S: Simd>(&self, simd: S, window: &Window, weights: &mut Self::Weights);
+
+    /// The steps to the next line, and those to the line before.
+    fn steps(weights: &Self::Weights, axis: usize) -> [&Steps; 2];
+
+    /// The numbers, none negative, that say how soon a change to each cell should be followed up.
+    fn order<'a>(_: &'a Self::Weights, values: &'a [Plane; 2]) -> &'a [Plane; 2] {
+        values
+    }
+}
+
+/// Below this many blocks, a second thread would only wait for the first.
+const BLOCKS_PER_THREAD: usize = 8;
+
+/// A search that has its seeds and has not yet run.
+pub(crate) struct Search<'a, R> {
+    rule: &'a R,
+    tiling: Tiling,
+    field: Field,
+    schedule: Schedule,
+    goal: Option<&'a Goal<'a>>,
+}
+
+impl<'a, R: Rule> Search<'a, R> {
+    /// A search that steers towards `goal`, if there is one, and stops once its best cell is certain.
+    pub fn new(rule: &'a R, goal: Option<&'a Goal<'a>>) -> Result<Self> {
+        let tiling = rule.tiling();
+        Ok(Self { rule, tiling, field: Field::unreached(tiling.shape)?, schedule: Schedule::new(tiling)?, goal })
+    }
+
+    /// Starts from `cell` at `value`. `order` is as in [`Rule::order`].
+    pub fn seed(&mut self, cell: Cell, value: f64, order: f64) {
+        self.field.lower(cell, value);
+        let key = order + self.goal.map_or(0.0, |goal| goal.ahead(cell.0 as f64, cell.1 as f64));
+        for tile in self.tiling.holders(cell) {
+            self.schedule.wake(self.tiling.number(tile), key.to_bits());
+        }
+    }
+
+    /// Runs to the end. Cells whose order is within `limit` are then final, or with a goal, those on its best ways.
+    pub fn run(mut self, limit: f64, control: &Control) -> Result<Field> {
+        let limit = AtomicU64::new(if self.goal.is_some() { Goal::with_margin(limit) } else { limit.abs() }.to_bits());
+        let field = self.field.share();
+        let (shared, changed) = (Mutex::new(Crew { schedule: self.schedule, asleep: 0, end: None }), Condvar::new());
+        let threads = control.thread_count().min(self.tiling.blocks.0 * self.tiling.blocks.1 / BLOCKS_PER_THREAD);
+        let level = control.level();
+        together(threads, &|thread| {
+            let _alarm = Alarm(&shared, &changed);
+            let mut visitor = Visitor::new(self.rule, &field, self.goal, &limit);
+            let mut crew = shared.lock().unwrap();
+            while crew.end.is_none() {
+                let turn = crew.schedule.begin(limit.load(Relaxed));
+                let done = crew.schedule.progress();
+                if turn.is_some() {
+                    if crew.asleep > 0 && crew.schedule.head().is_some() {
+                        changed.notify_one();
+                    }
+                } else if crew.schedule.is_idle() {
+                    crew.end = Some(Ok(()));
+                    break;
+                } else {
+                    crew.asleep += 1;
+                    // The caller's thread must wake now and then to report.
+                    crew = changed.wait_timeout(crew, Duration::from_millis(20)).unwrap().0;
+                    crew.asleep -= 1;
+                }
+                drop(crew);
+                // SAFETY: the schedule never has two blocks busy that share a cell.
+                let turn = turn.map(|turn| unsafe { visitor.take(level, turn) });
+                let report = if thread == 0 { control.report(done) } else { Ok(()) };
+                crew = shared.lock().unwrap();
+                turn.into_iter().for_each(|turn| crew.schedule.end(turn));
+                if report.is_err() {
+                    crew.end = Some(report);
+                }
+            }
+        });
+        shared.into_inner().unwrap().end.expect("threads leave only at the end").map(|()| self.field)
+    }
+}
+
+/// What the threads of a search share.
+struct Crew {
+    schedule: Schedule,
+    asleep: usize,
+    end: Option<Result<()>>,
+}
+
+/// Sends the other threads home when one leaves, even by a panic in the progress callback.
+struct Alarm<'a>(&'a Mutex<Crew>, &'a Condvar);
+
+impl Drop for Alarm<'_> {
+    fn drop(&mut self) {
+        if let Ok(mut crew) = self.0.lock() {
+            crew.end.get_or_insert(Err(crate::Error::Cancelled));
+            if crew.asleep > 0 {
+                self.1.notify_all();
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! One thread's work: visit the tiles of a block, and wake the neighbours whose shared cells improve.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use bytemuck::Zeroable;
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::field::SharedField;
+use super::lanes::{Line, Plane, SIDE};
+use super::schedule::Turn;
+use super::sweep::settle;
+use super::tiling::{BLOCK, Tile, Tiling, Window};
+use super::{Goal, Rule};
+
+/// A turn lasts this many visits even if another block is cheaper. Fewer would lose more to the lock and to cold
+/// caches than they save in repeat visits.
+const FEWEST_VISITS: usize = 16;
+
+/// A turn ends here at the latest, to report progress and to pass on what it found.
+const MOST_VISITS: usize = 256;
+
+pub struct Visitor<'a, R: Rule> {
+    rule: &'a R,
+    tiling: Tiling,
+    field: &'a SharedField<'a>,
+    goal: Option<&'a Goal<'a>>,
+    /// Tiles with a greater key no longer matter.
+    limit: &'a AtomicU64,
+    weights: R::Weights,
+    values: [Plane; 2],
+}
+
+impl<'a, R: Rule> Visitor<'a, R> {
+    pub(super) fn new(rule: &'a R, field: &'a SharedField<'a>, goal: Option<&'a Goal<'a>>, limit: &'a AtomicU64) -> Self {
+        Self { rule, tiling: rule.tiling(), field, goal, limit, weights: Zeroable::zeroed(), values: Zeroable::zeroed() }
+    }
+
+    /// # Safety
+    /// No other thread may meanwhile work on the turn's block or one that touches it.
+    pub unsafe fn take(&mut self, level: Level, mut turn: Turn) -> Turn {
+        let corner = (turn.block / self.tiling.blocks.1 * BLOCK, turn.block % self.tiling.blocks.1 * BLOCK);
+        for visits in 0..MOST_VISITS {
+            let Some((key, tile)) = turn.waiting.cheapest() else { break };
+            if key > self.limit.load(Relaxed) || (visits >= FEWEST_VISITS && key > turn.rival) {
+                break;
+            }
+            turn.waiting.take(tile);
+            let tile = (corner.0 + tile / BLOCK, corner.1 + tile % BLOCK);
+            // SAFETY: the tile is in the block, which the caller holds.
+            dispatch!(level, simd => unsafe { self.visit(simd, tile, &mut turn) });
+        }
+        turn
+    }
+
+    /// # Safety
+    /// No other thread may meanwhile touch the tile's cells.
+    #[inline(always)]
+    unsafe fn visit<S: Simd>(&mut self, simd: S, tile: Tile, turn: &mut Turn) {
+        let window = self.tiling.window(tile);
+        // SAFETY: the tiling is the field's, and the caller holds the tile.
+        let mut cells = unsafe { self.field.claim(window) };
+        cells.load(&mut self.values[0]);
+        self.rule.weigh(simd, &window, &mut self.weights);
+
+        let last = window.size.map(|size| size - 1);
+        let plane = &self.values[0].0;
+        let mut before = [[plane[0], plane[last[0]]]; 2];
+        for (row, line) in plane.iter().enumerate() {
+            (before[1][0][row], before[1][1][row]) = (line[0], line[last[1]]);
+        }
+        if settle(simd, self.rule, &self.weights, &mut self.values) {
+            cells.store(&self.values[0]);
+            for axis in 0..2 {
+                for (end, line) in [0, last[axis]].into_iter().enumerate() {
+                    let keys = self.keys(simd, &window, axis, line, &before[axis][end]);
+                    self.pass_on(tile, last, (axis, 2 * end as isize - 1), keys, turn);
+                }
+            }
+        }
+        if let Some(best) = self.goal.and_then(|goal| goal.best_in(&window, &self.values[0])) {
+            self.limit.fetch_min(Goal::with_margin(best).to_bits(), Relaxed);
+        }
+    }
+
+    /// The key of each cell of a border line that has improved, and infinity for the others.
+    #[inline(always)]
+    fn keys<S: Simd>(&self, simd: S, window: &Window, axis: usize, line: usize, before: &[f64; SIDE]) -> Line<S> {
+        let mut order = R::order(&self.weights, &self.values)[axis].line(simd, line);
+        if let Some(goal) = self.goal {
+            order = order + Line::load(simd, &goal.ahead_of_line(window, axis, line));
+        }
+        self.values[axis].line(simd, line).if_less(Line::load(simd, before), order, Line::splat(simd, f64::INFINITY))
+    }
+
+    /// Wakes the tiles that share a border line, given as an axis and a direction along it.
+    #[inline(always)]
+    fn pass_on<S: Simd>(&self, tile: Tile, last: [usize; 2], side: (usize, isize), keys: Line<S>, turn: &mut Turn) {
+        let mut wake = |offset, key: f64| {
+            if key < f64::INFINITY && let Some(tile) = self.tiling.beside(tile, offset, self.tiling.tiles) {
+                turn.wake(self.tiling.number(tile), key.to_bits());
+            }
+        };
+        match side {
+            (0, down) => {
+                let mut ends = [0.0; SIDE];
+                keys.store(&mut ends);
+                wake((down, 0), keys.least());
+                wake((down, -1), ends[0]);
+                wake((down, 1), ends[last[1]]);
+            }
+            (_, across) => wake((0, across), keys.least()),
+        }
+    }
+}

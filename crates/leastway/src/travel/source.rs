@@ -1,0 +1,107 @@
+//! The passable cells of sources and targets.
+
+use crate::cell_set::CellSet;
+use crate::engine::Mean;
+use crate::{Cell, Error, Grid, Place, Result};
+
+/// A place where travel starts.
+#[derive(Clone, Debug)]
+pub struct Source<'a> {
+    /// Its cells.
+    pub place: Place<'a>,
+    /// The cost already spent there.
+    pub start: f64,
+    /// What [`Surface::nearest`](crate::Surface::nearest) calls it: a number of at most 15 digits. Without one, a
+    /// mask of numbers gives its own values, and the rest count up from 1 in order: one number for each listed
+    /// cell, side or mask of `bool`.
+    pub id: Option<i64>,
+}
+
+impl<'a> From<Place<'a>> for Source<'a> {
+    fn from(place: Place<'a>) -> Self {
+        Self { place, start: 0.0, id: None }
+    }
+}
+
+/// One passable cell of a source.
+pub(super) struct Seed {
+    pub cell: Cell,
+    pub start: f64,
+    pub id: f64,
+}
+
+/// Visits the passable cells of every source.
+pub(super) fn for_each_seed(rule: &Mean, sources: &[Source], mut visit: impl FnMut(Seed)) -> Result<()> {
+    let mut count = 0.0;
+    for (number, source) in sources.iter().enumerate() {
+        if !(0.0..f64::INFINITY).contains(&source.start) {
+            let (number, start) = (number + 1, source.start);
+            return Err(Error::Input(format!("source {number} has the start cost {start}, which must be finite and at least 0")));
+        }
+        let mut listed = 0.0;
+        for_each_cell(rule, &source.place, ("source", number, sources.len()), |cell, is_passable| {
+            let id = match (source.id, &source.place) {
+                (Some(id), _) => id as f64,
+                (None, Place::Mask(mask)) if !matches!(mask, Grid::Bool(_)) => mask.get(cell),
+                (None, Place::Cells(_)) => count + listed + 1.0,
+                (None, _) => count + 1.0,
+            };
+            listed += 1.0;
+            if is_passable {
+                visit(Seed { cell, start: source.start.abs(), id });
+            }
+        })?;
+        count += if let Place::Cells(_) = source.place { listed } else { 1.0 };
+    }
+    if sources.is_empty() { Err(Error::Input("there is no source".into())) } else { Ok(()) }
+}
+
+/// The sources' cells that no other source reaches for less than their own start cost.
+pub(super) fn live_cells(rule: &Mean, sources: &[Source], value: impl Fn(Cell) -> f64) -> Result<CellSet> {
+    let mut live = CellSet::new(rule.cost().shape())?;
+    for_each_seed(rule, sources, |seed| {
+        if value(seed.cell) == seed.start {
+            live.insert(seed.cell);
+        }
+    })?;
+    Ok(live)
+}
+
+/// The passable cells of places, which messages call by `role`.
+pub(super) fn passable_cells(rule: &Mean, places: &[Place], role: &str) -> Result<CellSet> {
+    let mut cells = CellSet::new(rule.cost().shape())?;
+    for (number, place) in places.iter().enumerate() {
+        for_each_cell(rule, place, (role, number, places.len()), |cell, is_passable| {
+            if is_passable {
+                cells.insert(cell);
+            }
+        })?;
+    }
+    if cells.is_empty() { Err(Error::Input(format!("there is no {role}"))) } else { Ok(cells) }
+}
+
+/// Visits a place's cells and says which are passable. It is an error if none is.
+fn for_each_cell(
+    rule: &Mean,
+    place: &Place,
+    (role, number, count): (&str, usize, usize),
+    mut visit: impl FnMut(Cell, bool),
+) -> Result<()> {
+    let (mut cells, mut any_passable, mut last) = (0, false, (0, 0));
+    place.for_each_cell(rule.cost(), rule.moves, |cell| {
+        let is_passable = rule.is_passable(cell);
+        (cells, any_passable, last) = (cells + 1, any_passable | is_passable, cell);
+        visit(cell, is_passable);
+    })?;
+    if any_passable {
+        return Ok(());
+    }
+    let name = if count == 1 { format!("the {role}") } else { format!("{role} {}", number + 1) };
+    let cause = match cells {
+        0 => "it has no cell with data".into(),
+        1 if rule.cost().get(last).is_nan() => format!("cell {},{} is nodata", last.0, last.1),
+        1 => format!("cell {},{} has an infinite cost", last.0, last.1),
+        _ => format!("its {cells} cells are all nodata or of infinite cost"),
+    };
+    Err(Error::Input(format!("{name} has no passable cell: {cause}")))
+}
