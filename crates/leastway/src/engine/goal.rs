@@ -63,7 +63,8 @@ impl<'a> Goal<'a> {
     pub(super) fn best_in(&self, window: &Window, values: &Plane) -> Option<f64> {
         let [first, last] = self.cells.bounds;
         let overlap = |axis: usize, first: usize, last: usize| {
-            first.saturating_sub(window.origin[axis])..window.size[axis].min((last + 1).saturating_sub(window.origin[axis]))
+            first.saturating_sub(window.origin[axis])
+                ..window.size[axis].min((last + 1).saturating_sub(window.origin[axis]))
         };
         let mut best = None;
         for row in overlap(0, first.0, last.0) {

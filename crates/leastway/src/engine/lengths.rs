@@ -30,7 +30,11 @@ impl Lengths {
             CellSize::ByRow { ref rows, wraps } => (rows, wraps),
         };
         if rows.len() != shape.0 {
-            return Err(Error::Input(format!("there are step lengths for {} rows, but {} rows of costs", rows.len(), shape.0)));
+            return Err(Error::Input(format!(
+                "there are step lengths for {} rows, but {} rows of costs",
+                rows.len(),
+                shape.0
+            )));
         }
         let mut by_row = [const { Vec::new() }; 3];
         for (row, own) in rows.iter().enumerate() {
@@ -39,7 +43,9 @@ impl Lengths {
             let given = if rows.len() > 1 { [own.across, lender.down, lender.diagonal] } else { [own.across; 3] };
             for (lengths, length) in by_row.iter_mut().zip(given) {
                 if !(0.0..=1e100).contains(&length) {
-                    return Err(Error::Input(format!("row {row} has a step of length {length:?}, not from 0 to 1e100")));
+                    return Err(Error::Input(format!(
+                        "row {row} has a step of length {length:?}, not from 0 to 1e100"
+                    )));
                 }
                 // A row at a pole has no width, and 0 times an impassable cell would be NaN.
                 lengths.push(length.max(1e-100));

@@ -74,7 +74,8 @@ impl<'a> Mean<'a> {
             return Ok(());
         }
         let mut unreached = ndarray::indices((rows, cols)).into_iter().filter(|&cell| value(cell) == f64::INFINITY);
-        let borders = |cell| self.around(cell).any(|from| value(from) < f64::INFINITY && self.step(from, cell).is_some());
+        let borders =
+            |cell| self.around(cell).any(|from| value(from) < f64::INFINITY && self.step(from, cell).is_some());
         if unreached.any(borders) { Err(Error::Overflow) } else { Ok(()) }
     }
 

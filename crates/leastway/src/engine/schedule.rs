@@ -60,7 +60,11 @@ pub struct Turn {
 impl Turn {
     #[inline]
     pub fn wake(&mut self, number: usize, key: Key) {
-        if number / TILES == self.block { self.waiting.wake(number % TILES, key) } else { self.outbox.push((number, key)) }
+        if number / TILES == self.block {
+            self.waiting.wake(number % TILES, key)
+        } else {
+            self.outbox.push((number, key))
+        }
     }
 }
 

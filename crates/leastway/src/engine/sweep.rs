@@ -33,7 +33,11 @@ pub fn settle<S: Simd, R: Rule>(simd: S, rule: &R, weights: &R::Weights, values:
     let (mut axis, mut changed, mut was_clean) = (0, false, false);
     loop {
         let steps = R::steps(weights, axis);
-        let clean = if rule.diagonals() { !sweep::<S, true>(simd, steps, current) } else { !sweep::<S, false>(simd, steps, current) };
+        let clean = if rule.diagonals() {
+            !sweep::<S, true>(simd, steps, current)
+        } else {
+            !sweep::<S, false>(simd, steps, current)
+        };
         if clean && was_clean {
             return changed;
         }

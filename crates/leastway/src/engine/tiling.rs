@@ -43,7 +43,8 @@ impl Tiling {
 
     /// The one, two or four tiles that hold a cell.
     pub fn holders(&self, (row, col): Cell) -> impl Iterator<Item = Tile> + use<> {
-        let span = |at: usize, tiles: usize| -> Range<usize> { at.saturating_sub(1) / STRIDE..tiles.min(at / STRIDE + 1) };
+        let span =
+            |at: usize, tiles: usize| -> Range<usize> { at.saturating_sub(1) / STRIDE..tiles.min(at / STRIDE + 1) };
         let cols = span(col, self.tiles.1).chain((self.wraps && col == 0).then_some(self.tiles.1 - 1));
         span(row, self.tiles.0).flat_map(move |row| cols.clone().map(move |col| (row, col)))
     }

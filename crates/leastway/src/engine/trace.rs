@@ -82,7 +82,10 @@ impl<V: Fn(Cell) -> f64> Tracer<'_, '_, V> {
         let mut front = VecDeque::from([entry]);
         let mut cell = loop {
             let cell = front.pop_front().ok_or_else(|| {
-                Error::Input(format!("at cell {},{} the surface does not match the costs and sources", entry.0, entry.1))
+                Error::Input(format!(
+                    "at cell {},{} the surface does not match the costs and sources",
+                    entry.0, entry.1
+                ))
             })?;
             if self.sources.contains(cell) || self.descents(cell).next().is_some() {
                 break cell;
@@ -100,7 +103,8 @@ impl<V: Fn(Cell) -> f64> Tracer<'_, '_, V> {
         while cell != entry {
             way.push(cell);
             let (here, shallower) = ((self.value)(cell), (depths[index(cell)] + 1) % 3 + 1);
-            let back = self.rule.around(cell).filter(|&to| depths[index(to)] == shallower && self.is_level(cell, here, to));
+            let back =
+                self.rule.around(cell).filter(|&to| depths[index(to)] == shallower && self.is_level(cell, here, to));
             cell = self.straightest(back).expect("the search came from somewhere");
         }
         self.depths = depths;

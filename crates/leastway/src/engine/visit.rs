@@ -31,8 +31,21 @@ pub struct Visitor<'a, R: Rule> {
 }
 
 impl<'a, R: Rule> Visitor<'a, R> {
-    pub(super) fn new(rule: &'a R, field: &'a SharedField<'a>, goal: Option<&'a Goal<'a>>, limit: &'a AtomicU64) -> Self {
-        Self { rule, tiling: rule.tiling(), field, goal, limit, weights: Zeroable::zeroed(), values: Zeroable::zeroed() }
+    pub(super) fn new(
+        rule: &'a R,
+        field: &'a SharedField<'a>,
+        goal: Option<&'a Goal<'a>>,
+        limit: &'a AtomicU64,
+    ) -> Self {
+        Self {
+            rule,
+            tiling: rule.tiling(),
+            field,
+            goal,
+            limit,
+            weights: Zeroable::zeroed(),
+            values: Zeroable::zeroed(),
+        }
     }
 
     /// # Safety
@@ -96,7 +109,9 @@ impl<'a, R: Rule> Visitor<'a, R> {
     #[inline(always)]
     fn pass_on<S: Simd>(&self, tile: Tile, last: [usize; 2], side: (usize, isize), keys: Line<S>, turn: &mut Turn) {
         let mut wake = |offset, key: f64| {
-            if key < f64::INFINITY && let Some(tile) = self.tiling.beside(tile, offset, self.tiling.tiles) {
+            if key < f64::INFINITY
+                && let Some(tile) = self.tiling.beside(tile, offset, self.tiling.tiles)
+            {
                 turn.wake(self.tiling.number(tile), key.to_bits());
             }
         };

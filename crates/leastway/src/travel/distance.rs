@@ -102,11 +102,19 @@ fn solve<'a>(cost: Grid<'a>, sources: &[Source], options: &DistanceOptions) -> R
     }
 
     let live = live_cells(&rule, sources, |cell| surface[cell])?;
-    let nearest = options.nearest.then(|| options.control.part(1, 2, |control| nearest(&rule, &mut surface, sources, &live, control)));
+    let nearest = options
+        .nearest
+        .then(|| options.control.part(1, 2, |control| nearest(&rule, &mut surface, sources, &live, control)));
     Ok(Surface { nearest: nearest.transpose()?, cost: surface, rule, sources: live })
 }
 
-fn nearest(rule: &Mean, surface: &mut Array2<f64>, sources: &[Source], live: &CellSet, control: &Control) -> Result<Array2<i64>> {
+fn nearest(
+    rule: &Mean,
+    surface: &mut Array2<f64>,
+    sources: &[Source],
+    live: &CellSet,
+    control: &Control,
+) -> Result<Array2<i64>> {
     live.iter().for_each(|cell| surface[cell] = -surface[cell]);
     let tight = Tight { rule, surface: surface.view() };
     let mut search = Search::new(&tight, None)?;

@@ -53,7 +53,12 @@ pub struct Route {
 /// assert_eq!(found.cost, 2.0 * 2_f64.sqrt());
 /// # Ok::<(), leastway::Error>(())
 /// ```
-pub fn route<'a>(cost: impl Into<Grid<'a>>, source: &[Place], target: &[Place], options: &RouteOptions) -> Result<Route> {
+pub fn route<'a>(
+    cost: impl Into<Grid<'a>>,
+    source: &[Place],
+    target: &[Place],
+    options: &RouteOptions,
+) -> Result<Route> {
     solve(cost.into(), source, target, options)
 }
 

@@ -36,7 +36,9 @@ pub(super) fn for_each_seed(rule: &Mean, sources: &[Source], mut visit: impl FnM
     for (number, source) in sources.iter().enumerate() {
         if !(0.0..f64::INFINITY).contains(&source.start) {
             let (number, start) = (number + 1, source.start);
-            return Err(Error::Input(format!("source {number} has the start cost {start}, which must be finite and at least 0")));
+            return Err(Error::Input(format!(
+                "source {number} has the start cost {start}, which must be finite and at least 0"
+            )));
         }
         let mut listed = 0.0;
         for_each_cell(rule, &source.place, ("source", number, sources.len()), |cell, is_passable| {

@@ -1,0 +1,157 @@
+//! Surfaces and routes: against a naive solver, and on the cases that other tools get wrong.
+
+mod naive;
+mod random;
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+use leastway::{
+    Cell, Control, DistanceOptions, Error, Grid, Moves, Place, Route, RouteOptions, Source, Surface, Travel,
+};
+use ndarray::{Array2, ShapeBuilder, array, s};
+use rand::prelude::*;
+
+fn surface<'a>(cost: impl Into<Grid<'a>>, from: Cell) -> leastway::Result<Surface<'a>> {
+    leastway::distance(cost, &[Place::Cell(from.0, from.1).into()], &DistanceOptions::default())
+}
+
+fn route<'a>(cost: impl Into<Grid<'a>>, from: Cell, to: Cell) -> leastway::Result<Route> {
+    leastway::route(cost, &[Place::Cell(from.0, from.1)], &[Place::Cell(to.0, to.1)], &RouteOptions::default())
+}
+
+fn nearest(cost: &Array2<f64>, sources: &[Source]) -> leastway::Result<Array2<i64>> {
+    Ok(leastway::distance(cost, sources, &DistanceOptions { nearest: true, ..Default::default() })?.nearest.unwrap())
+}
+
+fn noise(shape: (usize, usize)) -> Array2<u8> {
+    let mut rng = StdRng::seed_from_u64(3);
+    Array2::from_shape_fn(shape, |_| rng.random_range(1..100))
+}
+
+#[test]
+fn bad_input_is_named() {
+    let cost = array![[1.0, f64::NAN], [f64::INFINITY, 1.0]];
+    let message = |result: leastway::Result<Route>| result.unwrap_err().to_string();
+    assert_eq!(message(route(&cost, (0, 1), (0, 0))), "the source has no passable cell: cell 0,1 is nodata");
+    assert_eq!(message(route(&cost, (0, 0), (1, 0))), "the target has no passable cell: cell 1,0 has an infinite cost");
+    assert!(message(route(&cost, (0, 0), (2, 0))).starts_with("cell 2,0 is off the grid"));
+    assert!(
+        message(route(&array![[1, -9999]], (0, 0), (0, 0)))
+            .starts_with("cell 0,1 (row,column) has the negative cost -9999;")
+    );
+    assert!(message(route(&Array2::<u8>::zeros((0, 3)), (0, 0), (0, 0))).starts_with("the grid is empty"));
+    assert!(matches!(surface(&cost, (0, 1)), Err(Error::Input(_))));
+    assert_eq!(route(&cost, (0, 0), (1, 1)), Err(Error::NoRoute));
+}
+
+#[test]
+fn a_free_plateau_is_crossed_in_a_straight_line() {
+    let cost = Array2::<f64>::zeros((200, 300));
+    let found = route(&cost, (100, 0), (100, 299)).unwrap();
+    assert_eq!((found.cost, found.length), (0.0, 299.0));
+    let ids = nearest(&cost, &[Place::Cells(vec![(199, 299), (0, 0)]).into()]).unwrap();
+    assert_eq!((ids[(0, 0)], ids.sum()), (2, 200 * 300 + 1));
+}
+
+#[test]
+fn among_equal_routes_the_straightest_wins() {
+    for cost in [1.0, 0.1, 0.0] {
+        let found = route(&Array2::from_elem((400, 1000), cost), (0, 0), (333, 999)).unwrap();
+        assert_eq!(found.cells.len(), 1000);
+        assert!(found.cells.iter().all(|&(row, col)| (3 * row).abs_diff(col) <= 2), "at cost {cost}");
+    }
+}
+
+#[test]
+fn a_winding_corridor_is_followed_to_its_end() {
+    let is_open = |(row, col): Cell| row % 2 == 0 || col == if row % 4 == 1 { 499 } else { 0 };
+    let cost = Array2::from_shape_fn((501, 500), |cell| if is_open(cell) { 1.0 } else { f32::NAN });
+    let options = DistanceOptions { travel: Travel { moves: Moves::Four, ..Default::default() }, ..Default::default() };
+    let found = leastway::distance(&cost, &[Place::Cell(0, 0).into()], &options).unwrap();
+    assert_eq!(found.cost[(500, 499)], f64::from(251 * 500 + 250 - 1));
+}
+
+#[test]
+fn type_and_layout_do_not_matter() {
+    let cost = noise((70, 50));
+    let expected = surface(&cost, (9, 9)).unwrap().cost;
+    let by_columns = Array2::from_shape_fn((70, 50).f(), |cell| f32::from(cost[cell]));
+    let spread = Array2::from_shape_fn((140, 50), |(row, col)| i64::from(cost[(row / 2, 49 - col)]));
+    for grid in [Grid::from(&by_columns), spread.slice(s![..;2, ..;-1]).into()] {
+        assert_eq!(surface(grid, (9, 9)).unwrap().cost, expected);
+        assert_eq!(route(grid, (9, 9), (60, 40)), route(&cost, (9, 9), (60, 40)));
+    }
+}
+
+#[test]
+fn there_and_back_cost_the_same() {
+    let cost = noise((150, 150));
+    let (there, back) = (route(&cost, (3, 5), (140, 120)).unwrap(), route(&cost, (140, 120), (3, 5)).unwrap());
+    assert!((there.cost - back.cost).abs() < 1e-13 * there.cost);
+}
+
+#[test]
+fn cells_past_the_first_2_to_the_31_bytes_are_reached() {
+    // The costs take no memory, and the search touches few pages of its own.
+    let found = route(Grid::ones((17_000, 17_000)), (16_990, 16_900), (16_990, 16_999)).unwrap();
+    assert_eq!(found.cost, 99.0);
+}
+
+#[test]
+fn a_grid_too_large_for_memory_is_refused() {
+    assert!(matches!(surface(Grid::ones((1 << 24, 1 << 24)), (0, 0)), Err(Error::Memory { .. })));
+    assert!(matches!(route(Grid::ones((1 << 24, 1 << 24)), (0, 0), (0, 1)), Err(Error::Memory { .. })));
+}
+
+#[test]
+fn overflow_is_an_error_only_where_it_hides_an_answer() {
+    let cost = array![[1.0, 1.0, f64::MAX, f64::MAX, 1.0]];
+    assert_eq!(surface(&cost, (0, 0)).unwrap_err(), Error::Overflow);
+    assert_eq!(route(&cost, (0, 0), (0, 4)), Err(Error::Overflow));
+    assert_eq!(route(&cost, (0, 0), (0, 1)).unwrap().cost, 1.0);
+    assert_eq!(route(&array![[f64::MAX, f64::NAN, 1.0]], (0, 0), (0, 2)), Err(Error::NoRoute));
+}
+
+#[test]
+fn ids_come_from_masks_or_from_the_order() {
+    let cost = Array2::ones((1, 6));
+    let (labelled, plain) = (array![[-7_i64, 0, 0, 0, 0, 1 << 40]], array![[false, false, true, false, false, false]]);
+    let sources = [Place::Mask((&labelled).into()).into(), Place::Mask((&plain).into()).into()];
+    assert_eq!(nearest(&cost, &sources).unwrap(), array![[-7, -7, 2, 2, 1 << 40, 1 << 40]]);
+    let fractions = array![[0.5, 0.0, 0.0, 0.0, 0.0, 0.0]];
+    assert!(nearest(&cost, &[Place::Mask((&fractions).into()).into()]).unwrap_err().to_string().contains("id 0.5"));
+}
+
+#[test]
+fn the_edge_follows_nodata_that_joins_the_border() {
+    let mut cost = Array2::<f64>::ones((9, 9));
+    cost.slice_mut(s![..3, 4]).fill(f64::NAN);
+    cost[(6, 6)] = f64::NAN;
+    let found = leastway::distance(&cost, &[Place::Edge.into()], &DistanceOptions::default()).unwrap().cost;
+    assert_eq!([found[(3, 4)], found[(4, 4)], found[(5, 5)]], [0.0, 1.0, 2.0]);
+}
+
+#[test]
+fn a_stored_surface_gives_routes_and_a_foreign_one_an_error() {
+    let (cost, sources, target) = (noise((40, 40)), [Place::Cell(0, 0).into()], [Place::Cell(39, 20)]);
+    let stored = surface(&cost, (0, 0)).unwrap().cost;
+    let trace = |cost: Grid| leastway::trace(cost, stored.view(), &sources, &target, &RouteOptions::default());
+    assert_eq!(trace((&cost).into()), route(&cost, (0, 0), (39, 20)));
+    assert!(matches!(trace(Grid::ones((40, 40))), Err(Error::Input(_))));
+}
+
+#[test]
+fn progress_rises_on_the_callers_thread_and_can_cancel() {
+    let (caller, seen) = (std::thread::current().id(), Mutex::new(Vec::new()));
+    let progress = |done| {
+        assert_eq!(std::thread::current().id(), caller);
+        seen.lock().unwrap().push(done);
+        if done > 0.3 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let control = Control { progress: Some(&progress), threads: 2, ..Default::default() };
+    let options = DistanceOptions { control, ..Default::default() };
+    let result = leastway::distance(Grid::ones((3000, 3000)), &[Place::Top.into()], &options);
+    assert_eq!(result.unwrap_err(), Error::Cancelled);
+    assert!(seen.lock().unwrap().is_sorted());
+}
