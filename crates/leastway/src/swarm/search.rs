@@ -1,0 +1,284 @@
+//! Settles cells from the cheapest up, a bucket of nearly equal counts at a time.
+//!
+//! A visit pairs a cell with each neighbour that is in the same bucket or an earlier one, and offers their sum to the
+//! two cells where a push between them lands:
+//!
+//! ```text
+//! behind   cell   partner   beyond
+//! ```
+//!
+//! A bucket's cells are visited in any order. The few that such a visit improves within the bucket are `late`: they
+//! are visited in exact order, as in Dijkstra's algorithm. So no cell is visited more than twice.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::BinaryHeap;
+use std::mem::{replace, take};
+
+use fearless_simd::Level;
+use num_bigint::BigUint;
+
+use super::big::Big;
+use super::key::{self, BIG, OCTAVE, UNREACHED};
+use super::window::Window;
+use crate::{Cell, Control, Result, memory};
+
+/// Walls around the window, so that no push leaves the array.
+const MARGIN: usize = 2;
+/// A sum is at most twice the bucket's end, so the waiting buckets fit a ring.
+const RING: usize = 2 * OCTAVE;
+const VISITS_PER_REPORT: usize = 1 << 13;
+/// Few enough bytes of needless counts to stay in the processor's cache.
+const SLACK: usize = 1 << 17;
+
+/// What a search must find.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Until {
+    Goal,
+    EveryKey,
+    EveryCount,
+}
+
+/// Cells are indices into the window with its margin.
+pub struct Search<'a> {
+    pub window: Window<'a>,
+    stride: usize,
+    keys: Vec<u64>,
+    /// The keys of the bucket being settled end here.
+    end: u64,
+    waiting: [Vec<usize>; RING],
+    late: BinaryHeap<Reverse<(u64, Option<Big>, usize)>>,
+    /// The big counts that may still be needed, with their cells.
+    bigs: Vec<(usize, Big)>,
+    /// For a cell with a big count, its place in `bigs`.
+    slots: Vec<u32>,
+    /// For a cell with a big count, the direction of the push onto it.
+    directions: Vec<u8>,
+    /// How many more bytes `bigs` may take before it is swept.
+    allowance: usize,
+    level: Level,
+}
+
+impl<'a> Search<'a> {
+    pub fn run(window: Window<'a>, until: Until, control: &Control) -> Result<Self> {
+        let mut search = Self::new(window, control.level())?;
+        let (goal, cells) = (search.goal(), search.window.board.cells().len());
+        let (mut bucket, mut visits) = (0, 0);
+        while search.waiting.iter().any(|cells| !cells.is_empty()) {
+            bucket = (bucket + 1..).find(|&next| !search.waiting[next as usize % RING].is_empty()).expect("one waits");
+            let start = key::bucket_start(bucket);
+            if until == Until::Goal && search.keys[goal] < start {
+                break;
+            }
+            search.end = key::bucket_start(bucket + 1);
+            let fits_words = search.end <= BIG / 2;
+            if !fits_words && search.allowance == 0 {
+                search.sweep(start, until)?;
+            }
+            let mut batch = take(&mut search.waiting[bucket as usize % RING]);
+            while let Some(cell) = batch.pop().or_else(|| search.next_late()) {
+                // Otherwise it was improved and settled while it waited here.
+                if search.keys[cell] >= start {
+                    if fits_words {
+                        search.visit(cell)
+                    } else {
+                        search.visit_big(cell)
+                    }
+                    visits += 1;
+                    if visits % VISITS_PER_REPORT == 0 {
+                        control.report(visits as f64 / cells as f64)?;
+                    }
+                }
+            }
+            search.waiting[bucket as usize % RING] = batch;
+        }
+        Ok(search)
+    }
+
+    fn new(window: Window<'a>, level: Level) -> Result<Self> {
+        let (stride, rows) = (window.cols.len() + MARGIN, window.rows.clone());
+        let mut keys = memory::zeroed((rows.len() + 2 * MARGIN) * stride)?;
+        let (mut seeds, mut found) = (Vec::new(), vec![0; stride]);
+        for (row, start) in rows.zip((MARGIN * stride..).step_by(stride)) {
+            window.fill(row, &mut keys[start..][..stride]);
+            // A lone spawn point needs no visit: its partners are dearer, and their visits find it.
+            let (own, left, above) = (&keys[start..][..stride], &keys[start - 1..], &keys[start - stride..]);
+            let mut count = 0;
+            for (col, (&own, (&left, &above))) in own.iter().zip(left.iter().zip(above)).enumerate() {
+                found[count] = start + col;
+                count += usize::from((own == 1) & ((left == 1) | (above == 1)));
+            }
+            seeds.extend_from_slice(&found[..count]);
+        }
+        let mut waiting: [Vec<usize>; RING] = Default::default();
+        waiting[1] = seeds;
+        let (late, bigs, slots, directions) = Default::default();
+        Ok(Self { window, stride, keys, end: 0, waiting, late, bigs, slots, directions, allowance: 0, level })
+    }
+
+    /// Right, down, left and up, to be added with wrapping.
+    fn steps(&self) -> [usize; 4] {
+        [1, self.stride, 1usize.wrapping_neg(), self.stride.wrapping_neg()]
+    }
+
+    #[inline]
+    fn visit(&mut self, cell: usize) {
+        let (own, steps) = (self.keys[cell], self.steps());
+        let partners = steps.map(|step| self.keys[cell.wrapping_add(step)]);
+        let sums = partners.map(|partner| {
+            std::hint::select_unpredictable(
+                partner.wrapping_sub(1) < self.end - 1,
+                own.wrapping_add(partner),
+                UNREACHED,
+            )
+        });
+        // The processor cannot guess which offers win, so it gets one loop over them in place of eight branches.
+        let mut wins = 0u32;
+        for (direction, step) in steps.into_iter().enumerate() {
+            wins |= u32::from(sums[direction] < self.keys[cell.wrapping_add(step).wrapping_add(step)]) << direction;
+            wins |= u32::from(sums[direction] < partners[direction ^ 2]) << (direction + 4);
+        }
+        while wins != 0 {
+            let win = wins.trailing_zeros() as usize;
+            wins &= wins - 1;
+            let landing = cell.wrapping_add(steps[win % 4].wrapping_mul(if win < 4 { 2 } else { usize::MAX }));
+            self.lower(landing, sums[win % 4], None, key::word_bucket);
+        }
+    }
+
+    #[inline(never)]
+    fn visit_big(&mut self, cell: usize) {
+        let own = self.keys[cell];
+        for (direction, step) in self.steps().into_iter().enumerate() {
+            let partner = cell.wrapping_add(step);
+            let landings = [(partner.wrapping_add(step), direction), (cell.wrapping_sub(step), direction ^ 2)];
+            if !(1..self.end).contains(&self.keys[partner]) || landings.iter().all(|&(at, _)| self.keys[at] < own) {
+                continue;
+            }
+            let sum = self.exact(cell).plus(&self.exact(partner), self.level);
+            let key = sum.key();
+            for (landing, direction) in landings {
+                self.offer(landing, key, &sum, direction as u8);
+            }
+        }
+    }
+
+    fn offer(&mut self, cell: usize, key: u64, count: &Big, direction: u8) {
+        let old = self.keys[cell];
+        let order = key.cmp(&old).then_with(|| match key {
+            BIG.. => count.cmp(&self.bigs[self.slots[cell] as usize].1),
+            _ => Ordering::Equal,
+        });
+        match order {
+            Ordering::Greater => {}
+            Ordering::Equal => self.directions[cell] = self.directions[cell].min(direction),
+            Ordering::Less if key < BIG => self.lower(cell, key, None, key::bucket),
+            Ordering::Less => {
+                if old == UNREACHED {
+                    self.slots[cell] = self.bigs.len() as u32;
+                    self.bigs.push((cell, count.clone()));
+                    self.allowance = self.allowance.saturating_sub(count.bytes());
+                } else {
+                    self.bigs[self.slots[cell] as usize].1 = count.clone();
+                }
+                self.directions[cell] = direction;
+                self.lower(cell, key, Some(count), key::bucket);
+            }
+        }
+    }
+
+    /// Gives a cell a better key, and has it wait for a visit.
+    #[inline(always)]
+    fn lower(&mut self, cell: usize, key: u64, big: Option<&Big>, bucket: impl Fn(u64) -> u64) {
+        let old = replace(&mut self.keys[cell], key);
+        if key < self.end {
+            self.late.push(Reverse((key, big.cloned(), cell)));
+        } else if bucket(key) != bucket(old) {
+            self.waiting[bucket(key) as usize % RING].push(cell);
+        }
+    }
+
+    fn next_late(&mut self) -> Option<usize> {
+        loop {
+            let Reverse((key, big, cell)) = self.late.pop()?;
+            if key == self.keys[cell] && big.is_none_or(|big| big == self.exact(cell)) {
+                return Some(cell);
+            }
+        }
+    }
+
+    /// Drops the big counts that can join no further push, all cells below `start` being settled.
+    fn sweep(&mut self, start: u64, until: Until) -> Result<()> {
+        if self.slots.is_empty() {
+            (self.slots, self.directions) = (memory::zeroed(self.keys.len())?, memory::zeroed(self.keys.len())?);
+        }
+        let (steps, open) = (self.steps(), |cell: usize| self.keys[cell] >= start);
+        let can_pair = |cell: usize, step: usize| {
+            let partner = cell.wrapping_add(step);
+            open(partner) && (open(partner.wrapping_add(step)) || open(cell.wrapping_sub(step)))
+        };
+        if until != Until::EveryCount {
+            self.bigs.retain(|&(cell, _)| open(cell) || steps.iter().any(|&step| can_pair(cell, step)));
+        }
+        for (slot, &(cell, _)) in self.bigs.iter().enumerate() {
+            self.slots[cell] = slot as u32;
+        }
+        self.allowance = self.big_bytes() + SLACK;
+        // Counts are allocated one by one, where running out would abort. So see now whether there is room.
+        if self.allowance > 1 << 25 {
+            memory::zeroed::<u8>(2 * self.allowance)?;
+        }
+        Ok(())
+    }
+
+    fn exact(&self, cell: usize) -> Big {
+        match self.keys[cell] {
+            BIG.. => self.bigs[self.slots[cell] as usize].1.clone(),
+            count => Big::from_word(count),
+        }
+    }
+
+    pub fn big_bytes(&self) -> usize {
+        self.bigs.iter().map(|(_, count)| count.bytes()).sum()
+    }
+
+    pub fn key(&self, cell: usize) -> u64 {
+        self.keys[cell]
+    }
+
+    /// The count of the goal, or of any cell after [`Until::EveryCount`].
+    pub fn count(&self, cell: usize) -> Option<BigUint> {
+        match self.keys[cell] {
+            key::WALL | UNREACHED => None,
+            BIG.. => Some(self.exact(cell).to_biguint()),
+            count => Some(count.into()),
+        }
+    }
+
+    /// The pusher and the pushed robot that make a settled cell, unless it is a spawn point.
+    pub fn makers(&self, cell: usize) -> Option<[usize; 2]> {
+        let makers = self.steps().map(|step| [cell.wrapping_sub(step).wrapping_sub(step), cell.wrapping_sub(step)]);
+        match self.keys[cell] {
+            BIG.. => Some(makers[usize::from(self.directions[cell])]),
+            count => makers.into_iter().find(|&[pusher, pushed]| {
+                (1..count).contains(&self.keys[pusher]) && self.keys[pushed] == count - self.keys[pusher]
+            }),
+        }
+    }
+
+    /// One more than the last cell.
+    pub fn size(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub fn goal(&self) -> usize {
+        self.index(self.window.board.goal())
+    }
+
+    pub fn index(&self, (row, col): Cell) -> usize {
+        (row - self.window.rows.start + MARGIN) * self.stride + col - self.window.cols.start
+    }
+
+    pub fn cell(&self, index: usize) -> Cell {
+        (index / self.stride - MARGIN + self.window.rows.start, index % self.stride + self.window.cols.start)
+    }
+}
