@@ -1,12 +1,15 @@
 //! Boards, rasters, vectors and pictures, to and from the arrays that [`leastway`] solves.
 
 pub mod board;
+mod dialect;
 mod error;
 mod output;
 pub mod picture;
 pub mod raster;
 pub mod show;
 mod sidecar;
+mod table;
+mod text;
 
 pub use error::{Error, Result};
 pub use output::{OutputFile, Outputs};

@@ -1,10 +1,13 @@
 //! From the values that a file stores to the values that it means: nodata, masks, scales and classes.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use leastway::Control;
 
 use super::cells::{CELLS_PER_JOB, Cells, Kind, Sample, with_type};
+use super::cost_table::Class;
 use super::{CostTable, Fault, Georeference, ReadOptions};
 
 /// A band as its file stores it.
@@ -38,6 +41,9 @@ const WHOLE_F32: f64 = (1 << 24) as f64;
 /// Every integer below this size is an `f64` of its own.
 pub(super) const WHOLE_F64: f64 = (1u64 << 53) as f64;
 
+/// The most classes that a message lists.
+const MOST_LISTED: usize = 100;
+
 impl Band {
     pub fn new(cells: Cells) -> Self {
         Self { cells, nodata: None, mask: None, scale: 1.0, offset: 0.0, georeference: None }
@@ -57,7 +63,7 @@ impl Band {
         }
         let scaled = (scale, offset) != (1.0, 0.0);
         if let Some(table) = options.costs {
-            return Ok((gaps.classify::<T>(&self.cells, table, |stored| stored * scale + offset)?, None));
+            return Ok((gaps.classify::<T>(&self.cells, table, (scale, offset))?, None));
         }
         if scaled {
             return Ok((gaps.convert(&self.cells, |value: T| value.to_f64() * scale + offset)?, None));
@@ -190,13 +196,53 @@ impl Gaps<'_> {
         Ok((ranks, Some(labels)))
     }
 
-    fn classify<T: Sample>(
-        &self,
-        _cells: &Cells,
-        _table: &CostTable,
-        _class: impl Fn(f64) -> f64 + Sync,
-    ) -> Result<Cells, Fault> {
-        let _ = BTreeSet::<u8>::new();
-        Err("cost tables are not read yet".into())
+    /// The cost of each cell's class, as `f32` if that rounds none of them.
+    fn classify<T: Sample>(&self, cells: &Cells, table: &CostTable, scale: (f64, f64)) -> Result<Cells, Fault> {
+        const UNLISTED: f64 = -1.0;
+        let class = |value: T| match T::KIND.is_float() || scale != (1.0, 0.0) {
+            true => Class::from(value.to_f64() * scale.0 + scale.1),
+            false => Class::Whole(value.whole()),
+        };
+        // Nearly all maps have small whole classes, which an array finds much faster than a search.
+        let mut small = vec![UNLISTED; 1 << 16];
+        for (&class, &cost) in table.costs() {
+            if let (Class::Whole(class @ 0..=0xffff), (1.0, 0.0)) = (class, scale) {
+                small[class as usize] = cost;
+            }
+        }
+        let incomplete = AtomicBool::new(false);
+        let search = |value: T| match table.costs().get(&class(value)) {
+            Some(&cost) => cost,
+            None => {
+                incomplete.store(true, Relaxed);
+                UNLISTED
+            }
+        };
+        let cost = |value: T| match value.as_u16().map(|class| small[usize::from(class)]) {
+            Some(cost) if cost != UNLISTED => cost,
+            _ if value.to_f64().is_nan() || incomplete.load(Relaxed) => f64::NAN,
+            _ => search(value),
+        };
+        let costs = match table.costs().values().all(|&cost| fits_f32(cost)) {
+            true => self.convert(cells, |value| cost(value) as f32)?,
+            false => self.convert(cells, cost)?,
+        };
+        if !incomplete.into_inner() {
+            return Ok(costs);
+        }
+        let found = self.survey(cells, |unlisted: &mut BTreeSet<Class>, value: Option<T>| {
+            let value = value.filter(|value| unlisted.len() <= MOST_LISTED && !value.to_f64().is_nan());
+            unlisted.extend(value.map(class).filter(|class| !table.costs().contains_key(class)));
+        });
+        let unlisted: BTreeSet<Class> = found.into_iter().flatten().collect();
+        let list = unlisted.iter().take(MOST_LISTED).map(Class::to_string).collect::<Vec<_>>().join(", ");
+        let noun = if unlisted.len() == 1 { "class" } else { "classes" };
+        let more = if unlisted.len() > MOST_LISTED { " and more; does this raster hold classes?" } else { "" };
+        Err(format!("{} has no cost for its {noun} {list}{more}", table.path().display()).into())
     }
+}
+
+/// Whether an `f32` holds this very value.
+pub(super) fn fits_f32(value: f64) -> bool {
+    (f64::from(value as f32) == value) | value.is_nan()
 }

@@ -15,6 +15,9 @@ pub(super) trait Sample: Number + Pod {
 
     /// The value of an integer, exactly.
     fn whole(self) -> i128;
+
+    /// The same value, if a `u16` holds it.
+    fn as_u16(self) -> Option<u16>;
 }
 
 macro_rules! kinds {
@@ -30,6 +33,11 @@ macro_rules! kinds {
 
             fn whole(self) -> i128 {
                 self as i128
+            }
+
+            #[inline]
+            fn as_u16(self) -> Option<u16> {
+                (self as u16 as Self == self && self.to_f64() >= 0.0).then_some(self as u16)
             }
         })*
     };

@@ -1,16 +1,129 @@
 //! The table that turns classes into costs.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use crate::{Error, Result};
+use super::band::WHOLE_F64;
+use crate::table::{Row, Table};
+use crate::{Error, Result, text};
+
+const CLASS_NAMES: &[&str] = &["class", "code", "gridcode", "category", "cat", "landcover", "value", "id"];
+const COST_NAMES: &[&str] = &["cost", "costs", "resistance", "friction", "price", "weight"];
 
 /// A cost for each class of a raster.
 #[derive(Clone, Debug)]
-pub struct CostTable {}
+pub struct CostTable {
+    path: PathBuf,
+    costs: BTreeMap<Class, f64>,
+}
+
+/// A class, in a form that compares equal whatever number type the raster stores it in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Class {
+    Whole(i128),
+    /// The bits of the nearest `f32`, so that 0.1 is one class.
+    Fraction(u32),
+}
+
+impl From<f64> for Class {
+    fn from(value: f64) -> Self {
+        match value as f32 {
+            _ if value.fract() == 0.0 && value.abs() < 1e30 => Self::Whole(value as i128),
+            // A scale may leave 3.0000000000000004.
+            near if near.fract() == 0.0 && near.abs() < 1e6 => Self::Whole(near as i128),
+            near => Self::Fraction(near.to_bits()),
+        }
+    }
+}
+
+impl std::fmt::Display for Class {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match *self {
+            Self::Whole(value) => value.fmt(out),
+            Self::Fraction(bits) => write!(out, "{:?}", f32::from_bits(bits)),
+        }
+    }
+}
 
 impl CostTable {
-    /// Reads a CSV table of classes and costs.
+    /// Reads a CSV table of classes and costs. A cost may also be `impassable` or `unbuildable`.
+    ///
+    /// # Errors
+    /// If its two columns cannot be told, a cost is missing or negative, or a class has two costs.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Err(Error::new(path, "cost tables are not read yet"))
+        let (path, table) = (path.as_ref(), Table::read(&path)?);
+        if table.rows.is_empty() {
+            return Err(Error::new(path, "it lists no classes; each row needs a class and its cost"));
+        }
+        let (class_column, cost_column) = columns(&table).ok_or_else(|| {
+            Error::new(path, "cannot tell which two columns to use; head them \"class\" and \"cost\"")
+        })?;
+        let mut listed = BTreeMap::new();
+        for row in &table.rows {
+            let class = match table.number(row, class_column)? {
+                large if large.abs() >= WHOLE_F64 => row.field(class_column).parse().map_or(large.into(), Class::Whole),
+                class => class.into(),
+            };
+            let cost = cost(&table, row, cost_column)?;
+            let &mut (first, line) = listed.entry(class).or_insert((cost, row.line));
+            if first.to_bits() != cost.to_bits() {
+                return Err(table.error(row, cost_column, format!("class {class} has another cost on line {line}")));
+            }
+        }
+        Ok(Self { path: path.to_owned(), costs: listed.into_iter().map(|(class, (cost, _))| (class, cost)).collect() })
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn costs(&self) -> &BTreeMap<Class, f64> {
+        &self.costs
+    }
+}
+
+/// The number that a word stands for.
+fn word(field: &str) -> Option<f64> {
+    match field.to_lowercase().as_str() {
+        "unbuildable" => Some(f64::INFINITY),
+        "impassable" => Some(f64::NAN),
+        other => text::is_nodata(other).then_some(f64::NAN),
+    }
+}
+
+fn cost(table: &Table, row: &Row, column: usize) -> Result<f64> {
+    let field = row.field(column);
+    if let Some(cost) = word(field) {
+        return Ok(cost);
+    }
+    let advice = "a cost is a number from 0 up, \"impassable\" or \"unbuildable\"";
+    match table.number(row, column) {
+        Ok(cost) if cost >= 0.0 => Ok(cost.abs()),
+        Err(error) if field.starts_with(|first: char| first.is_ascii_digit()) => Err(error),
+        _ => Err(table.error(row, column, format!("{advice}, not {}", text::excerpt(field)))),
+    }
+}
+
+/// The columns of the class and the cost: by their names, or as the only ones that hold numbers.
+fn columns(table: &Table) -> Option<(usize, usize)> {
+    let mut numeric = std::collections::BTreeSet::new();
+    for row in &table.rows {
+        let fields = row.fields.iter().enumerate();
+        numeric.extend(fields.filter_map(|(at, field)| text::number(field).or_else(|| word(field)).map(|_| at)));
+    }
+    // A column headed "class" often holds the names of the classes.
+    let named = |names: &[&str]| names.iter().filter_map(|name| table.column(&[name])).find(|at| numeric.contains(at));
+    let only_other = |taken: usize| match numeric.iter().filter(|&&at| at != taken).collect::<Vec<_>>()[..] {
+        [&other] => Some(other),
+        _ => None,
+    };
+    // With no header, `11,2,5` may hold a decimal comma, so nothing is guessed among three columns.
+    match (named(CLASS_NAMES), table.column(COST_NAMES)) {
+        (Some(class), Some(cost)) => Some((class, cost)),
+        (None, Some(cost)) => Some((only_other(cost)?, cost)),
+        (_, None) => {
+            let sure = named(&CLASS_NAMES[..6]).or(numeric.first().copied())?;
+            Some((sure, only_other(sure)?))
+        }
     }
 }

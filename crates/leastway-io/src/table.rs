@@ -1,0 +1,116 @@
+//! CSV tables as people and spreadsheets save them.
+
+use std::convert::Infallible;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use crate::dialect::Dialect;
+use crate::{Error, Result, text};
+
+/// A table, without its titles, comments and empty rows.
+#[derive(Debug)]
+pub(crate) struct Table {
+    /// The names of the columns, if it has them.
+    pub header: Option<Row>,
+    pub rows: Vec<Row>,
+    path: PathBuf,
+    dialect: Dialect,
+}
+
+#[derive(Debug)]
+pub(crate) struct Row {
+    /// Counted from 1.
+    pub line: usize,
+    /// Trimmed.
+    pub fields: Vec<String>,
+}
+
+impl Row {
+    /// The field of a column; empty if the row is too short.
+    pub fn field(&self, column: usize) -> &str {
+        self.fields.get(column).map_or("", String::as_str)
+    }
+
+    fn filled(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().map(String::as_str).filter(|field| !field.is_empty())
+    }
+
+    fn numbers(&self) -> usize {
+        self.filled().filter_map(text::number).count()
+    }
+
+    /// Titles and notes such as `Year,2024` start with a word, and have one number at most.
+    fn is_surely_data(&self) -> bool {
+        self.numbers() > 1 || self.filled().next().and_then(text::number).is_some()
+    }
+
+    /// A comment, or the units under a header.
+    fn is_remark(&self) -> bool {
+        self.numbers() == 0
+            && (self.field(0).starts_with('#') || self.filled().all(|field| field.starts_with(['(', '['])))
+    }
+}
+
+impl Table {
+    /// Reads a file, or standard input for `-`.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        Self::parse(path.as_ref(), &text::read(path.as_ref())?)
+    }
+
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+        let dialect = Dialect::of(text);
+        let (mut rows, mut line, mut counted) = (Vec::new(), 1, 0);
+        let Ok(()) = dialect.for_each(text, |record| {
+            line += text::line_ends(&text.as_bytes()[counted..record.start]);
+            counted = record.start;
+            rows.push(Row { line, fields: record.fields().map(str::to_owned).collect() });
+            Ok::<(), Infallible>(())
+        });
+        rows.retain(|row| row.filled().next().is_some());
+        // A quote that is never closed would swallow the rows below it.
+        if let Some(last) = rows.last()
+            && last.fields.last().is_some_and(|field| field.contains(['\n', '\r']))
+            && text[counted..].matches('"').count() % 2 == 1
+        {
+            return Err(Error::at(path, format!("line {}", last.line), "a quotation mark is never closed"));
+        }
+        let top = &rows[..rows.iter().position(Row::is_surely_data).unwrap_or(rows.len().min(1))];
+        let names =
+            |row: &Row| row.filled().filter(|field| field.starts_with(|c: char| c.is_alphabetic() || c == '#')).count();
+        let header = (0..top.len()).filter(|&at| top[at].numbers() == 0).max_by_key(|&at| names(&top[at]));
+        let header = header.and_then(|at| rows.drain(..=at).next_back());
+        // One word above wider rows is a title.
+        let header =
+            header.filter(|header| header.filled().nth(1).is_some() || rows.iter().all(|row| row.fields.len() < 2));
+        rows.retain(|row| !row.is_remark());
+        let table = Self { header, rows, path: path.to_owned(), dialect };
+        // Such as `11,2,5` under `class,cost`.
+        let width = table.header.as_ref().map_or(usize::MAX, |header| header.fields.len());
+        match table.rows.iter().find(|row| row.fields.iter().skip(width).any(|field| text::number(field).is_some())) {
+            Some(row) => {
+                Err(table.error(row, width, "more fields than the header has; is a comma a decimal mark here?"))
+            }
+            None => Ok(table),
+        }
+    }
+
+    /// The column with the earliest of `names`, in any letter case. A unit in brackets after a name does not count.
+    pub fn column(&self, names: &[&str]) -> Option<usize> {
+        let fields = &self.header.as_ref()?.fields;
+        let is = |field: &str, name| {
+            field
+                .split(['(', '['])
+                .next()
+                .is_some_and(|field| field.trim_matches([' ', '#']).eq_ignore_ascii_case(name))
+        };
+        names.iter().find_map(|name| fields.iter().position(|field| is(field, name)))
+    }
+
+    pub fn number(&self, row: &Row, column: usize) -> Result<f64> {
+        self.dialect.number(row.field(column)).map_err(|cause| self.error(row, column, cause))
+    }
+
+    pub fn error(&self, row: &Row, column: usize, cause: impl Display) -> Error {
+        Error::at(&self.path, format!("line {}, column {}", row.line, column + 1), cause)
+    }
+}

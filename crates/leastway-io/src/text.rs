@@ -1,0 +1,49 @@
+//! Text files, and the numbers in them.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// Reads a text file, or standard input for `-`.
+pub(crate) fn read(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    let read = match path == Path::new("-") {
+        true => std::io::stdin().read_to_end(&mut bytes),
+        false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+    };
+    read.map_err(|cause| Error::new(path, cause))?;
+    Ok(decode(&bytes).into_owned())
+}
+
+/// UTF-8, or what a byte-order mark names.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// How many lines end in `text`, by LF, CRLF or CR.
+pub(crate) fn line_ends(text: &[u8]) -> usize {
+    let ends = |(at, &byte): (usize, &u8)| byte == b'\n' || byte == b'\r' && text.get(at + 1) != Some(&b'\n');
+    text.iter().enumerate().filter(|&byte| ends(byte)).count()
+}
+
+/// A number whose decimal mark is a point or a comma.
+pub(crate) fn number(field: &str) -> Option<f64> {
+    field.parse().ok().or_else(|| field.replace(',', ".").replace('\u{2212}', "-").parse().ok())
+}
+
+/// Whether this is one of the usual words for a missing value.
+pub(crate) fn is_nodata(field: &str) -> bool {
+    ["nan", "-nan", "na", "n/a", "#n/a", "null", "none", "nodata", "*"]
+        .iter()
+        .any(|word| field.eq_ignore_ascii_case(word))
+}
+
+/// A user's text in quotes, short enough for a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
