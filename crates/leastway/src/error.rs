@@ -30,6 +30,9 @@ pub enum Error {
         /// The size of the request that could not be met.
         bytes: usize,
     },
+    /// A barrier failed the check that each gets before it is returned.
+    #[error("the barrier found does not hold; this is a fault in leastway, so please report it with the input")]
+    Leak,
     /// The progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,

@@ -1,15 +1,36 @@
-//! Cheapest barriers.
+//! Cheapest barriers: the choice of method, and the check of its result.
+
+mod bits;
+mod curve;
+mod cut;
+mod flow;
+mod frame;
+mod graph;
+mod loops;
+mod meter;
+mod problem;
+mod queue;
+mod regions;
+mod sides;
+mod siege;
+#[cfg(test)]
+mod tests;
 
 use ndarray::Array2;
 
-use crate::{Control, Grid, Moves, Place, Result};
+use self::bits::Bits;
+use self::frame::Frame;
+use self::meter::Meter;
+use self::problem::Problem;
+use self::siege::Siege;
+use crate::{Control, Error, Grid, Moves, Place, Result, memory};
 
 /// The options of [`barrier`].
 #[derive(Clone)]
 pub struct BarrierOptions<'a> {
     /// How the thing to be stopped moves; 4 by default.
     pub moves: Moves,
-    /// A label for each cell. Cells with the same label are bought together.
+    /// A label for each cell. Cells with the same label are bought together; those labelled NaN are not for sale.
     pub regions: Option<Grid<'a>>,
     /// Sells each 4-connected piece of a region on its own, where a region in pieces is otherwise an error.
     pub split_regions: bool,
@@ -47,12 +68,93 @@ pub struct Barrier {
     pub regions: Vec<Region>,
 }
 
-/// Barrier.
+/// Returns the cheapest cells that stop every way from `source` to `target`, with none to spare.
+///
+/// Each value of `prices` is what blocking that cell costs. Nothing passes NaN, and infinity can be crossed but not
+/// blocked. The barrier may use the cells along a side or the edge, but none of any other place. Its cost is the least
+/// possible to within one part in 10⁹, and exactly so for whole prices with sums up to 10⁹.
+///
+/// Between sides it takes one shortest-path search and 9 bytes a cell. Between two places of one piece each it takes
+/// a few searches and 20 bytes a cell. Anything else takes a maximum flow, 45 bytes a cell, and time that grows
+/// faster than the grid.
+///
+/// # Errors
+/// - [`Error::NoBarrier`] if some way cannot be blocked, as when the two places touch.
+/// - [`Error::Input`] for a negative price, a place with no passable cell, a side that is in both places, or a region
+///   in pieces.
+/// - [`Error::Overflow`], [`Error::Memory`] and [`Error::Cancelled`].
+///
+/// # Example
+/// ```
+/// use leastway::{BarrierOptions, Place, barrier, ndarray::array};
+///
+/// let prices = array![[9, 9, 1], [2, 1, 9], [9, 9, 9]];
+/// let wall = barrier(&prices, &[Place::Top], &[Place::Bottom], &BarrierOptions::default())?;
+/// assert_eq!(wall.cost, 4.0);
+/// assert!(wall.mask[(1, 0)] && wall.mask[(1, 1)] && wall.mask[(0, 2)]);
+/// # Ok::<(), leastway::Error>(())
+/// ```
 pub fn barrier<'a>(
-    _: impl Into<Grid<'a>>,
-    _source: &[Place],
-    _target: &[Place],
-    _: &BarrierOptions,
+    prices: impl Into<Grid<'a>>,
+    source: &[Place],
+    target: &[Place],
+    options: &BarrierOptions,
 ) -> Result<Barrier> {
-    todo!()
+    solve(prices.into(), source, target, options, fastest)
+}
+
+/// Finds a cheapest barrier, perhaps with free cells to spare, for a problem that needs one and has one.
+type Method = fn(&Problem) -> Result<Bits>;
+
+fn fastest(problem: &Problem) -> Result<Bits> {
+    if let Some(gaps) = sides::gaps(problem) {
+        return sides::solve(problem, &gaps);
+    }
+    let siege = Siege::new(problem)?;
+    match curve::walls(&siege)? {
+        Some(walls) => curve::solve(&siege, &walls),
+        None => cut::solve(&siege),
+    }
+}
+
+fn solve(
+    prices: Grid,
+    source: &[Place],
+    target: &[Place],
+    options: &BarrierOptions,
+    method: Method,
+) -> Result<Barrier> {
+    let meter = Meter::new(options.control);
+    let problem =
+        Problem::new(prices.reborrow(), (source, target), options, options.regions.map(Grid::reborrow), &meter)?;
+    let Problem { frame, passable, unbuyable, .. } = &problem;
+    if problem.crosses(unbuyable)? {
+        return Err(Error::NoBarrier { way: problem.way(unbuyable)? });
+    }
+    let cells = if problem.crosses(passable)? { problem.trim(method(&problem)?)? } else { Bits::new(*frame)? };
+    let cost = problem.cost(&cells);
+    if cost == f64::INFINITY {
+        return Err(Error::Overflow);
+    }
+    if cells.meets(unbuyable) || problem.crosses(&(passable.copy()? - &cells))? {
+        return Err(Error::Leak);
+    }
+    let mut mask =
+        Array2::from_shape_vec(prices.shape(), memory::zeroed(frame.rows * frame.cols)?).expect("one a cell");
+    cells.iter().for_each(|index| mask[frame.cell(index)] = true);
+    let regions = problem.regions.as_ref().map_or(Ok(Vec::new()), |regions| regions.list(&cells))?;
+    meter.reach(1.0)?;
+    Ok(Barrier { cost, mask, regions })
+}
+
+/// All methods but the one between sides number the cells in 30 bits.
+fn check_size(frame: Frame) -> Result<()> {
+    if frame.len() < 1 << 30 {
+        return Ok(());
+    }
+    Err(Error::Input(format!(
+        "a grid of {} rows and {} columns is too large: past a billion cells, a barrier can only be one of cells \
+         between sides",
+        frame.rows, frame.cols
+    )))
 }
