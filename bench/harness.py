@@ -57,10 +57,11 @@ def call(work: Callable[[], Any], runs: int = 5, batch: int = 1) -> Timing:
     return Timing(statistics.median(times), answer)
 
 
-def command(*words: object, runs: int = 5, keep_output: bool = True) -> Timing:
+def command(*words: object, runs: int = 5, keep_output: bool = True, stdin: Path | str = os.devnull) -> Timing:
     """Times a whole command, which must succeed. A peak below about 8 MB is the launcher's, not the command's."""
     with tempfile.NamedTemporaryFile() as output:
-        stopwatch = [sys.executable, "-IS", BENCH / "stopwatch.py", runs, output.name if keep_output else os.devnull]
+        stdout = output.name if keep_output else os.devnull
+        stopwatch = [sys.executable, "-IS", BENCH / "stopwatch.py", runs, stdin, stdout]
         done = subprocess.run([str(word) for word in (*stopwatch, *words)], capture_output=True, text=True, check=False)
         if done.returncode:
             raise RuntimeError(f"{' '.join(map(str, words))} failed:\n{done.stderr}")

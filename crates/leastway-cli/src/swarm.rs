@@ -1,18 +1,174 @@
 //! `leastway swarm`.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::Args;
+use leastway::{Board, Cell, Control, Move, Push, Swarm};
+use leastway_io::{Outputs, board, picture, show};
 
 use crate::print;
 use crate::shared::Shared;
 
+const EXAMPLES: &str = "\
+A board has # for a wall, . for floor, A for a spawn point and B for the goal. A robot may be spawned on any empty A.
+It may push a neighbour one cell onward, and is destroyed in doing so. Cells are named ROW,COL from 0 at the top left.
+
+Examples:
+  leastway swarm contest.txt                      one count a board, or -1
+  echo AA..B | leastway swarm --plan              5, and which two robots make each cell
+  leastway swarm board.txt --replay | head -20    the first moves of the game
+  leastway swarm contest.txt --board 3 --picture third.png";
+
+/// Enough cells to be worth a thread.
+const CELLS_PER_JOB: usize = 1 << 15;
+/// A replay for more robots than this takes gigabytes.
+const LONG_REPLAY: u64 = 100_000_000;
+
 /// The fewest robots that push one robot to the goal
 #[derive(Args)]
-pub struct Options {}
+#[command(after_help = EXAMPLES)]
+pub struct Options {
+    /// One bare map, or the contest format: the number of boards, then for each `ROWS COLS` and its rows
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// After each count, list the cells needed, each once, with the two robots that make it
+    #[arg(long)]
+    plan: bool,
+    /// After each count, list every spawn and push in an order that can be played
+    #[arg(long)]
+    replay: bool,
+    /// Draw each board and its plan on standard error
+    #[arg(long)]
+    show: bool,
+    /// Solve only this board of the file, counted from 1
+    #[arg(long, value_name = "N")]
+    board: Option<usize>,
+}
 
-pub fn run(_: &Options, shared: &Shared) -> Result<()> {
-    shared.note(shared.solve(|control| control.threads));
-    print::answer(|out| writeln!(out, "{:?} {}", shared.picture, shared.json))
+pub fn run(options: &Options, shared: &Shared) -> Result<()> {
+    let picture = shared.picture.as_ref().map(|path| Outputs::new([&options.file]).file(path)).transpose()?;
+    if options.file.as_os_str() == "-" && io::stdin().is_terminal() {
+        shared.note("type or paste the boards, then press Ctrl-D");
+    }
+    let all = board::read_swarms(&options.file)?;
+    let boards = match options.board {
+        Some(number) => all.get(number.wrapping_sub(1)..number).with_context(|| {
+            format!("there is no --board {number}: the file's boards are numbered 1 to {}", all.len())
+        })?,
+        None => &all,
+    };
+    let count = boards.len();
+    ensure!(
+        picture.is_none() || count == 1,
+        "a picture shows one board, but there are {count}: pick one with --board N"
+    );
+
+    let swarms = shared.solve(|control| solve(boards, &control))?;
+    if let Some(file) = picture {
+        let png = shared.solve(|control| picture::swarm(&boards[0], &swarms[0], &control))?;
+        file.write(|out| out.write_all(&png))?;
+    }
+    for (board, swarm) in boards.iter().zip(&swarms) {
+        if options.show {
+            let _ = writeln!(io::stderr(), "{}", show::swarm(board, swarm, io::stderr().is_terminal()));
+        }
+        if options.replay && swarm.robots > Some(LONG_REPLAY.into()) {
+            shared.note("the replay has two lines a robot, so it may never end; --plan has one line a cell");
+        }
+    }
+    print::answer(|out| match shared.json {
+        true => write_json(out, boards, &swarms, options.replay),
+        false => swarms.iter().try_for_each(|swarm| write_text(out, swarm, options)),
+    })
+}
+
+/// Boards are shared among the threads.
+fn solve(boards: &[Board], control: &Control) -> leastway::Result<Vec<Swarm>> {
+    if let [board] = boards {
+        return Ok(vec![leastway::swarm(board, control)?]);
+    }
+    let cells: usize = boards.iter().map(|board| board.cells().len()).sum();
+    let jobs = boards.chunks(boards.len().div_ceil(cells / CELLS_PER_JOB + 1).max(1));
+    let (caller, done) = (thread::current().id(), AtomicUsize::new(0));
+    let solved = control.map(jobs, |job| {
+        let share = done.fetch_add(job.len(), Ordering::Relaxed) as f64 / boards.len() as f64;
+        if let Some(progress) = control.progress.filter(|_| thread::current().id() == caller) {
+            let _ = progress(share);
+        }
+        job.iter().map(|board| leastway::swarm(board, &Control::default())).collect::<Vec<_>>()
+    });
+    solved.into_iter().flatten().collect()
+}
+
+/// A cell as `ROW,COL`.
+struct Named(Cell);
+
+impl std::fmt::Display for Named {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{},{}", self.0.0, self.0.1)
+    }
+}
+
+fn names(push: &Push) -> [Named; 3] {
+    [push.pusher, push.pushed, push.cell].map(Named)
+}
+
+fn write_text(out: &mut impl Write, swarm: &Swarm, options: &Options) -> io::Result<()> {
+    let Some(robots) = &swarm.robots else { return writeln!(out, "-1") };
+    writeln!(out, "{robots}")?;
+    for push in swarm.plan.iter().filter(|_| options.plan) {
+        let [pusher, pushed, cell] = names(push);
+        match push.robots {
+            Some(robots) => writeln!(out, "{cell} by {pusher} pushing {pushed} ({robots} robots)")?,
+            None => writeln!(out, "{cell} by {pusher} pushing {pushed}")?,
+        }
+    }
+    options.replay.then(|| swarm.replay()).into_iter().flatten().try_for_each(|play| match play {
+        Move::Spawn(cell) => writeln!(out, "spawn {}", Named(cell)),
+        Move::Push(push) => {
+            let [pusher, pushed, cell] = names(&push);
+            writeln!(out, "push {pusher} {pushed} {cell}")
+        }
+    })
+}
+
+/// Written piece by piece, as a replay may not fit in memory. Counts are strings, which no JSON reader rounds.
+fn write_json(out: &mut impl Write, boards: &[Board], swarms: &[Swarm], replay: bool) -> io::Result<()> {
+    list(out, boards.iter().zip(swarms), |out, (board, swarm)| {
+        let (rows, cols) = board.cells().dim();
+        let robots = swarm.robots.as_ref().map_or("null".into(), |robots| format!("\"{robots}\""));
+        write!(out, r#"{{"rows":{rows},"cols":{cols},"goal":[{}],"robots":{robots},"plan":"#, Named(board.goal()))?;
+        list(out, &swarm.plan, write_json_push)?;
+        if replay {
+            write!(out, r#","replay":"#)?;
+            list(out, swarm.replay(), |out, play| match play {
+                Move::Spawn(cell) => write!(out, r#"{{"spawn":[{}]}}"#, Named(cell)),
+                Move::Push(push) => write_json_push(out, &push),
+            })?;
+        }
+        write!(out, "}}")
+    })?;
+    writeln!(out)
+}
+
+fn write_json_push(out: &mut impl Write, push: &Push) -> io::Result<()> {
+    let [pusher, pushed, cell] = names(push);
+    write!(out, r#"{{"pusher":[{pusher}],"pushed":[{pushed}],"cell":[{cell}]}}"#)
+}
+
+fn list<W: Write, T>(
+    out: &mut W,
+    items: impl IntoIterator<Item = T>,
+    write: impl Fn(&mut W, T) -> io::Result<()>,
+) -> io::Result<()> {
+    write!(out, "[")?;
+    for (index, item) in items.into_iter().enumerate() {
+        write!(out, "{}", if index == 0 { "\n" } else { ",\n" })?;
+        write(out, item)?;
+    }
+    write!(out, "]")
 }

@@ -3,6 +3,7 @@
 pub mod board;
 mod dialect;
 mod error;
+mod figures;
 mod output;
 pub mod picture;
 pub mod raster;

@@ -1,0 +1,117 @@
+//! The swarm's counts and plan.
+
+use leastway::{BigUint, Board, Control, Place, Push, Swarm, swarm_magnitudes};
+
+use super::UNREACHED;
+use super::canvas::{BLACK, Colour, Font, Shapes, WHITE, contrasting};
+use super::marks::{self, ANSWER, TARGET};
+use super::scale::{DUSK, Scale, Spacing};
+use super::sheet::Sheet;
+use super::view::{Bounds, View};
+
+const WALL: Colour = [44, 46, 54];
+/// Smaller cells have no room for arrows or for the spawn points' dots.
+const ROOMY_CELL: f32 = 9.0;
+/// Counts below this are exact even as an `f32` logarithm, and short enough for a cell.
+const WRITTEN_COUNT: f64 = 1e4;
+
+/// Every cell's count on a logarithmic scale, with the plan's pushes. The counts take a search of the whole board.
+///
+/// # Errors
+/// As [`leastway::swarm`].
+pub fn swarm(board: &Board, swarm: &Swarm, control: &Control) -> leastway::Result<Vec<u8>> {
+    let magnitudes = swarm_magnitudes(board, control)?;
+    let cells: Vec<_> = swarm.plan.iter().flat_map(|push| [push.pusher, push.cell]).collect();
+    let view = View::new(magnitudes.dim(), &Bounds::default().with_cells(&cells));
+    let in_view = magnitudes.slice(ndarray::s![view.down.cells.clone(), view.across.cells.clone()]);
+    let most = in_view.fold(0f32, |most, &magnitude| if magnitude.is_finite() { most.max(magnitude) } else { most });
+    let scale = Scale::new("robots", DUSK, Spacing::Exponents, 0.0, most.into());
+
+    let mut sheet = Sheet::new(&title(swarm.robots.as_ref()), view);
+    sheet.fill(|cell| match magnitudes[cell] {
+        f32::INFINITY => UNREACHED,
+        magnitude if magnitude.is_nan() => WALL,
+        magnitude => scale.colour(magnitude.into()),
+    });
+    sheet.scale = Some(scale);
+    let size = sheet.view.cell_size();
+    if size >= ROOMY_CELL {
+        sheet.borders(|_, _| true, BLACK, 30);
+    }
+    pushes(&mut sheet, &swarm.plan);
+    ends(&mut sheet, board, &swarm.plan);
+    if size as usize >= 3 * Font::SMALL.height() - 4 {
+        for cell in sheet.view.cells() {
+            let (count, (y, x)) = (10f64.powf(magnitudes[cell].into()).round(), sheet.view.centre(cell));
+            if (2.0..WRITTEN_COUNT).contains(&count) && cell != board.goal() {
+                let corner = (y - size / 2.0 + 2.0, x - size / 2.0 + 3.0);
+                let colour = contrasting(sheet.canvas.get(corner));
+                sheet.canvas.write((corner.0 as usize, corner.1 as usize), &count.to_string(), Font::SMALL, colour);
+            }
+        }
+    }
+    for (colour, meaning) in [(WHITE, "spawn point"), (TARGET, "goal"), (WALL, "wall"), (UNREACHED, "out of reach")] {
+        sheet.explain(colour, meaning);
+    }
+    Ok(sheet.finish())
+}
+
+fn title(robots: Option<&BigUint>) -> String {
+    match robots.map(BigUint::to_string) {
+        None => "No robot can reach the goal".into(),
+        Some(digits) if digits.len() <= 12 => format!("{digits} robots bring one to the goal"),
+        Some(digits) => format!("{}.{}e{} robots bring one to the goal", &digits[..1], &digits[1..4], digits.len() - 1),
+    }
+}
+
+/// An arrow from each pushed robot's cell to where it lands, or just a line where cells are small.
+fn pushes(sheet: &mut Sheet, plan: &[Push]) {
+    let (mut shapes, size) = (Shapes::on(&sheet.canvas), sheet.view.cell_size());
+    // A plan that fills the board would hide the counts.
+    let crowded = plan.len() * 10 > sheet.view.down.cells.len() * sheet.view.across.cells.len();
+    for push in plan {
+        let (from, to) = (sheet.view.centre(push.pushed), sheet.view.centre(push.cell));
+        let (down, across) = (to.0 - from.0, to.1 - from.1);
+        let point =
+            |along: f32, aside: f32| (from.0 + down * along + across * aside, from.1 + across * along - down * aside);
+        if size < ROOMY_CELL {
+            shapes.line(from, to, if crowded { 0.5 } else { 1.3 });
+            continue;
+        }
+        for start in [point(0.2, 0.0), point(0.58, 0.15), point(0.58, -0.15)] {
+            shapes.line(start, point(0.76, 0.0), (size * 0.04).max(0.8));
+        }
+    }
+    if size < ROOMY_CELL && crowded {
+        sheet.canvas.paint(&shapes, ANSWER, 110);
+    } else {
+        sheet.canvas.stamp(&shapes, ANSWER);
+    }
+    if !plan.is_empty() {
+        sheet.explain(ANSWER, "pushes");
+    }
+}
+
+/// The goal, and the spawn points: all of them where there is room, or else those that the plan uses.
+fn ends(sheet: &mut Sheet, board: &Board, plan: &[Push]) {
+    let (mut dots, size) = (Shapes::on(&sheet.canvas), sheet.view.cell_size());
+    let mut spawns: Vec<_> = match size >= ROOMY_CELL {
+        true => sheet.view.cells().collect(),
+        false => plan.iter().flat_map(|push| [push.pusher, push.pushed]).collect(),
+    };
+    spawns.retain(|&cell| board.cells()[cell] == Board::SPAWN);
+    for centre in spawns.iter().map(|&cell| sheet.view.centre(cell)) {
+        dots.line(centre, centre, (size * 0.22).max(2.0));
+    }
+    sheet.canvas.paint(&dots.grown(), BLACK, 255);
+    sheet.canvas.paint(&dots, WHITE, 255);
+    let (row, col) = board.goal();
+    marks::places(sheet, [Place::Cell(row, col)].iter(), TARGET);
+    if size >= 40.0 {
+        spawns.push(board.goal());
+        for cell in spawns {
+            let letter = char::from(board.cells()[cell]).to_string();
+            sheet.canvas.write_centred(sheet.view.centre(cell), &letter, Font::PLAIN, BLACK);
+        }
+    }
+}
