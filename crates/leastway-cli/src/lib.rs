@@ -1,6 +1,14 @@
 //! The `leastway` command as a library, so that the binary and the Python package ship the same one.
 
+mod barrier;
+mod distance;
+mod files;
+mod map;
+mod place;
 mod print;
+mod regions;
+mod route;
+mod sources;
 mod shared;
 mod swarm;
 
@@ -11,9 +19,19 @@ use clap::{Parser, Subcommand};
 
 use crate::shared::Shared;
 
+const EXAMPLES: &str = "\
+Examples:
+  leastway barrier --regions board.txt --show
+  leastway barrier prices.tif --from edge --to town.geojson -o break.geojson
+  leastway distance cost.tif --from clinics.csv -o surface.tif
+  leastway route cost.npy --from cell:0,0 --to cell:99,99 --picture route.png
+  leastway swarm boards.txt
+
+Exit status: 0 answered, 1 no route or no possible barrier, 2 bad input or a failure.";
+
 /// Exact cheapest barriers, routes and swarms on grids
 #[derive(Parser)]
-#[command(name = "leastway", bin_name = "leastway", version)]
+#[command(name = "leastway", bin_name = "leastway", version, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -23,6 +41,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Barrier(barrier::Options),
+    Distance(distance::Options),
+    Route(route::Options),
     Swarm(swarm::Options),
 }
 
@@ -42,6 +63,9 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         }
     };
     let outcome = match command {
+        Command::Barrier(options) => barrier::run(&options, &shared),
+        Command::Distance(options) => distance::run(&options, &shared),
+        Command::Route(options) => route::run(&options, &shared),
         Command::Swarm(options) => swarm::run(&options, &shared),
     };
     outcome.map_or_else(|error| explain(&error), |()| ANSWERED)

@@ -7,9 +7,13 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use anyhow::{Result, bail};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use leastway::Control;
+use leastway_io::{OutputFile, Outputs};
+
+use crate::files::has_extension;
 
 /// Shorter work shows no bar.
 const LONG_WORK: Duration = Duration::from_millis(500);
@@ -55,6 +59,21 @@ impl Shared {
             bar.finish_and_clear();
         }
         answer
+    }
+
+    /// Claims the file of `--picture`.
+    pub fn picture_file(&self, outputs: &mut Outputs) -> Result<Option<OutputFile>> {
+        let Some(path) = &self.picture else { return Ok(None) };
+        if !has_extension(path, &["png"]) {
+            bail!("--picture {}: the name must end in .png", path.display());
+        }
+        Ok(Some(outputs.file(path)?))
+    }
+
+    /// Prints the drawing of `--show` on standard error. `drawing` is told whether to use colour.
+    pub fn draw(&self, drawing: impl FnOnce(bool) -> String) {
+        let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        let _ = io::stderr().write_all(drawing(colour).as_bytes());
     }
 
     /// Tells a person something beside the answer, on standard error.

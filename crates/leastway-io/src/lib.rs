@@ -11,6 +11,7 @@ pub mod show;
 mod sidecar;
 mod table;
 mod text;
+pub mod vector;
 
 pub use error::{Error, Result};
 pub use output::{OutputFile, Outputs};

@@ -19,6 +19,7 @@ use cells::Cells;
 pub use cost_table::CostTable;
 pub use crs::Crs;
 pub use format::Format;
+pub(crate) use format::quoted;
 pub use georeference::{Georeference, Transform};
 use source::Source;
 pub use write::{RasterOutput, Values};

@@ -1,0 +1,204 @@
+//! Geometry to cells. Points here are in grid units: `[column, row]`, with whole numbers on the cells' borders.
+
+use std::ops::Range;
+
+use leastway::Cell;
+
+use super::shape::{Part, Point};
+
+/// A vertex this near to a cell's border is on it. Reprojection alone moves it less, and must not add a row of cells.
+const ON_THE_BORDER: f64 = 1e-4;
+/// The same for a lone point, which only rounding may move.
+const ROUNDING: f64 = 1e-9;
+
+/// Cells side by side in one row.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Run {
+    pub row: usize,
+    pub cols: Range<usize>,
+}
+
+impl Run {
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let row = self.row;
+        self.cols.clone().map(move |col| (row, col))
+    }
+}
+
+/// Collects the cells that parts cover on a grid.
+pub(super) struct Burner {
+    rows: usize,
+    cols: usize,
+    runs: Vec<Run>,
+}
+
+impl Burner {
+    pub fn new((rows, cols): (usize, usize)) -> Self {
+        Self { rows, cols, runs: Vec::new() }
+    }
+
+    /// The cell that holds a point. A border belongs to the cell after it, and the grid's far border to the last cell.
+    pub fn cell(&self, point: Point) -> Option<Cell> {
+        let [x, y] = snap(point, ROUNDING);
+        Some((closed(y, y, self.rows).next()?, closed(x, x, self.cols).next()?))
+    }
+
+    pub fn add(&mut self, (row, col): Cell) {
+        self.push(row, col..col + 1);
+    }
+
+    /// Adds every cell that the part touches. A polygon that only shares a border with a cell does not touch it.
+    pub fn touch(&mut self, part: &Part) {
+        match part {
+            Part::Point(point) => self.cell(*point).into_iter().for_each(|cell| self.add(cell)),
+            Part::Line(line) => self.line(line),
+            Part::Polygon(rings) if is_flat(rings) => rings.iter().for_each(|ring| self.line(ring)),
+            Part::Polygon(rings) => {
+                self.fill(rings);
+                edges(rings).for_each(|(from, to)| self.segment(from, to, open));
+            }
+        }
+    }
+
+    /// Adds the cells whose centres lie inside an odd number of the rings.
+    pub fn fill(&mut self, rings: &[Vec<Point>]) {
+        // Centres in `low..high`: two polygons that share an edge never share a cell, nor leave a gap.
+        let centres = |low: f64, high: f64, count| clip((low - 0.5).ceil(), (high - 0.5).ceil(), count);
+        let mut crossings = Vec::new();
+        for (from, to) in edges(rings) {
+            let (upper, lower) = downwards(from, to);
+            let rows = centres(upper[1], lower[1], self.rows);
+            crossings.extend(rows.map(|row| (row, x_at(upper, lower, row as f64 + 0.5))));
+        }
+        crossings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        for &[(row, left), (_, right)] in crossings.as_chunks().0 {
+            self.push(row, centres(left, right, self.cols));
+        }
+    }
+
+    /// Hands over the cells added since the last call, each once, in reading order.
+    pub fn take(&mut self) -> Vec<Run> {
+        self.runs.sort_unstable_by_key(|run| (run.row, run.cols.start));
+        self.runs.dedup_by(|next, run| {
+            let joins = next.row == run.row && next.cols.start <= run.cols.end;
+            if joins {
+                run.cols.end = run.cols.end.max(next.cols.end);
+            }
+            joins
+        });
+        let runs = self.runs.clone();
+        self.runs.clear();
+        runs
+    }
+
+    fn line(&mut self, line: &[Point]) {
+        let vertices = line.iter().map(|&point| snap(point, ON_THE_BORDER));
+        // The first vertex pairs with itself, so that a line of one vertex marks a cell too.
+        for (from, to) in vertices.clone().take(1).chain(vertices.clone()).zip(vertices) {
+            self.segment(from, to, closed);
+        }
+    }
+
+    /// Each row takes the columns from where the segment enters it to where it leaves. With `closed`, successive rows
+    /// thus share a column, so there is no diagonal gap.
+    fn segment(&mut self, from: Point, to: Point, cells: fn(f64, f64, usize) -> Range<usize>) {
+        let (upper, lower) = downwards(from, to);
+        for row in cells(upper[1], lower[1], self.rows) {
+            let (top, bottom) = (row as f64, row as f64 + 1.0);
+            let enters = if upper[1] >= top { upper[0] } else { x_at(upper, lower, top) };
+            let leaves = if lower[1] <= bottom { lower[0] } else { x_at(upper, lower, bottom) };
+            self.push(row, cells(enters.min(leaves), enters.max(leaves), self.cols));
+        }
+    }
+
+    fn push(&mut self, row: usize, cols: Range<usize>) {
+        if !cols.is_empty() {
+            self.runs.push(Run { row, cols });
+        }
+    }
+}
+
+/// The cells, out of `count`, that hold a point from `low` to `high`.
+fn closed(low: f64, high: f64, count: usize) -> Range<usize> {
+    let first = if low == count as f64 { low - 1.0 } else { low.floor() };
+    clip(first, high.floor() + 1.0, count)
+}
+
+/// The cells whose inside does.
+fn open(low: f64, high: f64, count: usize) -> Range<usize> {
+    clip((low + ROUNDING).floor(), (high - ROUNDING).ceil(), count)
+}
+
+fn clip(start: f64, end: f64, count: usize) -> Range<usize> {
+    // The casts stop at 0.
+    (start as usize).min(count)..(end as usize).min(count)
+}
+
+fn snap(point: Point, tolerance: f64) -> Point {
+    point.map(|value| if (value - value.round()).abs() < tolerance { value.round() } else { value })
+}
+
+/// Every side of every ring, the closing one included.
+fn edges(rings: &[Vec<Point>]) -> impl Iterator<Item = (Point, Point)> {
+    let sides = rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
+    sides.map(|(&from, &to)| (snap(from, ON_THE_BORDER), snap(to, ON_THE_BORDER)))
+}
+
+/// Whether a polygon has no width or no height, and so might lie wholly on a border.
+fn is_flat(rings: &[Vec<Point>]) -> bool {
+    (0..2).any(|axis| edges(rings).all(|(from, to)| from[axis] == to[axis]))
+}
+
+fn downwards(from: Point, to: Point) -> (Point, Point) {
+    if from[1] <= to[1] { (from, to) } else { (to, from) }
+}
+
+fn x_at(upper: Point, lower: Point, y: f64) -> f64 {
+    if y == lower[1] { lower[0] } else { upper[0] + (y - upper[1]) * (lower[0] - upper[0]) / (lower[1] - upper[1]) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn touched(part: Part) -> Vec<Cell> {
+        let mut burner = Burner::new((3, 3));
+        burner.touch(&part);
+        burner.take().iter().flat_map(Run::cells).collect()
+    }
+
+    fn square(low: f64, high: f64) -> Vec<Point> {
+        vec![[low, low], [high, low], [high, high], [low, high]]
+    }
+
+    #[test]
+    fn a_line_through_corners_has_no_diagonal_gap() {
+        assert_eq!(touched(Part::Line(vec![[0.5, 0.5], [2.5, 2.5]])), [(0, 0), (0, 1), (1, 1), (1, 2), (2, 2)]);
+        assert_eq!(touched(Part::Line(vec![[0.5, 2.5], [2.5, 0.5]])), [(0, 2), (1, 1), (1, 2), (2, 0), (2, 1)]);
+    }
+
+    #[test]
+    fn a_long_line_is_clipped() {
+        assert_eq!(touched(Part::Line(vec![[1.5, -1e15], [1.5, 1e15]])), [(0, 1), (1, 1), (2, 1)]);
+    }
+
+    #[test]
+    fn a_polygon_on_cell_borders_leaves_its_neighbours() {
+        assert_eq!(touched(Part::Polygon(vec![square(1.0 - 1e-6, 2.0 + 1e-6)])), [(1, 1)]);
+        assert_eq!(touched(Part::Polygon(vec![square(0.0, 3.0), square(1.0, 2.0)])).len(), 8);
+        assert_eq!(touched(Part::Polygon(vec![square(3.0, 4.0)])), []);
+    }
+
+    #[test]
+    fn a_tiny_polygon_marks_a_cell() {
+        assert_eq!(touched(Part::Polygon(vec![square(1.1, 1.2)])), [(1, 1)]);
+        assert_eq!(touched(Part::Polygon(vec![square(1.0, 1.0 + 1e-7)])), [(1, 1)]);
+    }
+
+    #[test]
+    fn the_far_corner_is_on_the_grid() {
+        assert_eq!(touched(Part::Point([3.0, 3.0])), [(2, 2)]);
+        assert_eq!(touched(Part::Point([3.001, 3.0])), []);
+        assert_eq!(touched(Part::Point([-0.001, 1.0])), []);
+    }
+}

@@ -1,0 +1,69 @@
+//! Tables of points. The header says what the coordinates are.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::layer::{Feature, Layer, System, Value};
+use super::shape::Part;
+use crate::table::Table;
+use crate::{Error, Result};
+
+/// The names of one pair of columns, in lower case.
+struct Axes {
+    x: &'static [&'static str],
+    y: &'static [&'static str],
+    system: fn() -> System,
+}
+
+/// The first pair that a header has is the one that counts.
+const AXES: [Axes; 3] = [
+    Axes {
+        x: &["lon", "long", "lng", "longitude", "decimallongitude"],
+        y: &["lat", "latitude", "decimallatitude"],
+        system: System::lonlat,
+    },
+    Axes {
+        x: &["x", "easting", "point_x", "xcoord", "x_coord"],
+        y: &["y", "northing", "point_y", "ycoord", "y_coord"],
+        system: || System::Map,
+    },
+    Axes { x: &["col", "column"], y: &["row"], system: || System::Cells },
+];
+
+/// Room for any header and the titles above it. A matrix may be far too large to read twice.
+const HEAD_BYTES: u64 = 1 << 14;
+
+/// Whether a line near the top has the names of two coordinates.
+pub(super) fn names_coordinates(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+    // The names are ASCII, which in UTF-16 has a zero beside each letter.
+    head.retain(|&byte| byte != 0);
+    String::from_utf8_lossy(&head).to_lowercase().lines().any(|line| {
+        let words = || line.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+        AXES.iter().any(|axes| [axes.x, axes.y].iter().all(|names| words().any(|word| names.contains(&word))))
+    })
+}
+
+pub(super) fn read(layer: &mut Layer) -> Result<()> {
+    let table = Table::read(&layer.name)?;
+    let header = Vec::from_iter(table.header.iter().flat_map(|row| &row.fields).map(String::as_str));
+    let found = AXES.iter().find_map(|axes| Some((table.column(axes.x)?, table.column(axes.y)?, (axes.system)())));
+    let Some((x, y, system)) = found else {
+        let cause = format!("its header must name lon and lat, x and y, or row and col; it has: {}", header.join(", "));
+        return Err(Error::new(&layer.name, cause));
+    };
+    layer.stated = system != System::Map;
+    layer.system = system;
+    let columns = layer.find_fields(&header)?;
+    for row in &table.rows {
+        let value = |&column: &usize| Value {
+            text: row.fields.get(column).cloned().unwrap_or_default(),
+            number: table.number(row, column).ok(),
+        };
+        let parts = vec![Part::Point([table.number(row, x)?, table.number(row, y)?])];
+        layer.features.push(Feature { parts, line: Some(row.line), values: columns.iter().map(value).collect() });
+    }
+    Ok(())
+}

@@ -1,0 +1,148 @@
+//! A grid on the Earth, and the lengths of its steps.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use geographiclib_rs::{Geodesic, InverseGeodesic};
+use leastway::{Cell, CellSize, RowLengths};
+
+use super::projection::Projection;
+use super::shape::{Bounds, Point};
+use crate::raster::{Crs, Georeference, Transform, quoted};
+use crate::{Error, Result};
+
+/// How far, in cells, a raster's width may be from 360 degrees and still close. Files round their cell sizes.
+const SEAM_TOLERANCE: f64 = 0.5;
+
+/// The shape of a raster and where it lies.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub(super) name: PathBuf,
+    pub(super) shape: (usize, usize),
+    georeference: Option<Georeference>,
+}
+
+impl Frame {
+    /// A grid of `shape`, in rows and columns. Messages call it `name`.
+    pub fn new(name: impl AsRef<Path>, shape: (usize, usize), georeference: Option<Georeference>) -> Self {
+        Self { name: name.as_ref().to_owned(), shape, georeference }
+    }
+
+    /// Where the raster lies; `None` for a bare array.
+    pub fn georeference(&self) -> Option<&Georeference> {
+        self.georeference.as_ref()
+    }
+
+    /// The map coordinates of a cell's centre; `None` for a bare array.
+    pub fn centre_of(&self, (row, col): Cell) -> Option<(f64, f64)> {
+        Some(self.georeference()?.transform.to_map((row as f64 + 0.5, col as f64 + 0.5)))
+    }
+
+    /// The lengths of the steps: metres on the ellipsoid for longitude and latitude, else map units, else 1.
+    ///
+    /// # Errors
+    /// If cells are sheared, or if a longitude/latitude raster is rotated, passes a pole or overlaps itself.
+    pub fn cell_size(&self) -> Result<CellSize> {
+        let Some(Georeference { transform, crs }) = self.georeference() else { return Ok(CellSize::default()) };
+        match (crs.as_ref().filter(|crs| crs.is_geographic()), transform.cell_size()) {
+            (None, Some((width, height))) => Ok(CellSize::Uniform { width, height }),
+            (Some(crs), _) if transform.is_upright() => self.on_ellipsoid(transform, crs),
+            _ => Err(self.fix("its cells are sheared or rotated, so steps have no one length", "gdalwarp")),
+        }
+    }
+
+    /// Checks that a barrier on this grid holds on the ground.
+    ///
+    /// # Errors
+    /// If the raster spans all longitudes, as a crossing could then go round the barrier's end.
+    pub fn check_barrier(&self) -> Result<()> {
+        if self.spare_columns().is_some_and(|spare| spare > -SEAM_TOLERANCE) {
+            let cause = "it spans all longitudes, and a barrier does not cross the date line";
+            return Err(self.fix(cause, "gdal_translate -projwin WEST NORTH EAST SOUTH"));
+        }
+        Ok(())
+    }
+
+    fn on_ellipsoid(&self, transform: &Transform, crs: &Crs) -> Result<CellSize> {
+        let unknown = |cause| self.fix(format!("{crs} is not supported ({cause})"), "gdalwarp -t_srs EPSG:4326");
+        let ellipsoid = crs.definition().map_err(unknown)?.datum().ellipsoid();
+        let geodesic = Geodesic::new(ellipsoid.semi_major_axis(), ellipsoid.flattening());
+        let (rows, cols) = self.shape;
+        let latitude = |row: usize| transform.to_map((row.min(rows.saturating_sub(1)) as f64 + 0.5, 0.0)).1;
+        if let Some(beyond) = [latitude(0), latitude(rows)].into_iter().find(|lat| lat.abs() > 90.0 + 1e-6) {
+            let cause = format!("it claims longitude and latitude, but has a row at {beyond} degrees");
+            return Err(self.fix(cause, "gdal_translate -a_srs TRUE_SYSTEM"));
+        }
+        let spare = self.spare_columns().unwrap_or(f64::NEG_INFINITY);
+        if spare >= SEAM_TOLERANCE {
+            let kept = cols - spare.round() as usize;
+            let cause = "it spans more than 360 degrees, so some ground is on it twice";
+            return Err(self.fix(cause, &format!("gdal_translate -srcwin 0 0 {kept} {rows}")));
+        }
+        let lengths = |row: usize| {
+            let [here, below] = [row, row + 1].map(|row| latitude(row).clamp(-90.0, 90.0));
+            // The cells of a row at a pole are all one point, but a step must have a length.
+            let metres = |lat, lon| f64::max(geodesic.inverse(here, 0.0, lat, lon), 1e-9);
+            let width = transform.across.0;
+            RowLengths { across: metres(here, width), down: metres(below, 0.0), diagonal: metres(below, width) }
+        };
+        Ok(CellSize::ByRow { rows: (0..rows).map(lengths).collect(), wraps: spare > -SEAM_TOLERANCE })
+    }
+
+    /// How many more columns a longitude/latitude raster has than it takes to go round.
+    fn spare_columns(&self) -> Option<f64> {
+        let transform = self.georeference().filter(|_| self.is_geographic())?.transform;
+        Some(self.shape.1 as f64 - 360.0 / transform.across.0.abs())
+    }
+
+    /// An error about the raster, with the GDAL command that mends it.
+    pub(super) fn fix(&self, cause: impl Display, command: &str) -> Error {
+        Error::new(&self.name, format!("{cause}. To mend it:\n  {command} {} mended.tif", quoted(&self.name)))
+    }
+
+    pub(super) fn crs(&self) -> Option<&Crs> {
+        self.georeference()?.crs.as_ref()
+    }
+
+    pub(super) fn is_geographic(&self) -> bool {
+        self.crs().is_some_and(Crs::is_geographic)
+    }
+
+    /// From grid units, `[column, row]`, to map coordinates. On a bare array they are the same.
+    pub(super) fn to_map(&self, [col, row]: Point) -> Point {
+        self.georeference().map_or([col, row], |place| place.transform.to_map((row, col)).into())
+    }
+
+    pub(super) fn to_grid(&self, [x, y]: Point) -> Point {
+        let (row, col) = self.georeference().map_or((y, x), |place| place.transform.to_grid((x, y)));
+        [col, row]
+    }
+
+    /// Points in map coordinates spread evenly over the raster, `steps + 1` along each side.
+    pub(super) fn lattice(&self, steps: usize) -> impl Iterator<Item = Point> {
+        let along = move |count: usize| (0..=steps).map(move |step| count as f64 * step as f64 / steps as f64);
+        along(self.shape.0).flat_map(move |row| along(self.shape.1).map(move |col| self.to_map([col, row])))
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds::around(self.lattice(1))
+    }
+
+    pub(super) fn centre(&self) -> Point {
+        self.to_map([self.shape.1 as f64 / 2.0, self.shape.0 as f64 / 2.0])
+    }
+
+    /// The way between the raster's system and `other`; `None` if they are the same.
+    pub(super) fn projection(&self, other: &Crs) -> std::result::Result<Option<Projection>, String> {
+        let name = self.name.display();
+        let crs = self.crs().ok_or_else(|| {
+            format!(
+                "{name} names no coordinate system. Name it with --crs, as in --crs EPSG:32633, \
+                 or use --vector-crs map if the vectors are in its own coordinates"
+            )
+        })?;
+        Projection::new(crs, other, self.centre()).map_err(|cause| {
+            format!("{cause}. Use gdalwarp -t_srs or ogr2ogr -t_srs to put the files in a common system, such as UTM")
+        })
+    }
+}

@@ -1,0 +1,23 @@
+//! Points, lines and polygons, to and from the cells of a raster.
+//!
+//! A [`Frame`] is a grid on the Earth. A [`Layer`] of features becomes a place or region labels on it, and a [`Tracer`]
+//! turns routes and barriers back into geometry. None of them needs a file.
+
+mod burn;
+mod cover;
+mod csv_points;
+mod frame;
+mod geojson_file;
+mod globe;
+mod layer;
+mod placer;
+mod projection;
+mod shape;
+mod shp_file;
+mod tracer;
+
+pub use cover::{Cover, Parcels};
+pub use frame::Frame;
+pub use geojson_file::write_geojson;
+pub use layer::{Layer, System};
+pub use tracer::Tracer;

@@ -1,0 +1,31 @@
+"""Runs the built command, which the LEASTWAY environment variable names."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+DEFAULT = Path(__file__).resolve().parent.parent / "target" / "debug" / "leastway"
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of the command."""
+    path = Path(os.environ.get("LEASTWAY", DEFAULT)).resolve()
+    assert path.is_file(), f"{path} is missing: run `cargo build`, or set LEASTWAY"
+    return path
+
+
+@pytest.fixture
+def run(program, tmp_path):
+    """`run("route", "cost.npy", ..., status=0)` runs the command in `tmp_path` and checks its exit status."""
+
+    def run(*words, status=0, stdin=b""):
+        command = [program, *map(str, words)]
+        done = subprocess.run(command, cwd=tmp_path, input=stdin, capture_output=True, timeout=60, check=False)
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
