@@ -1,14 +1,15 @@
 //! From the values that a file stores to the values that it means: nodata, masks, scales and classes.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use leastway::Control;
+use leastway::{Control, Number, memory};
 
 use super::cells::{CELLS_PER_JOB, Cells, Kind, Sample, with_type};
 use super::cost_table::Class;
-use super::{CostTable, Fault, Georeference, ReadOptions};
+use super::{CostTable, Crs, Fault, Georeference, ReadOptions};
 
 /// A band as its file stores it.
 pub(super) struct Band {
@@ -17,10 +18,17 @@ pub(super) struct Band {
     pub nodata: Option<String>,
     /// A byte for each cell: 0 where there is no data.
     pub mask: Option<Cells>,
+    /// What a sparse file leaves out: nodata if the band has such a value, and otherwise 0.
+    pub unwritten: Vec<Window>,
     pub scale: f64,
     pub offset: f64,
     pub georeference: Option<Georeference>,
+    /// A coordinate system that came with no transform, which a sidecar may yet give.
+    pub unplaced_crs: Option<Crs>,
 }
+
+/// Some rows and columns.
+pub(super) type Window = (Range<usize>, Range<usize>);
 
 /// The index of the band to read, out of `count`.
 pub(super) fn choose(band: Option<usize>, count: usize) -> Result<usize, Fault> {
@@ -46,11 +54,56 @@ const MOST_LISTED: usize = 100;
 
 impl Band {
     pub fn new(cells: Cells) -> Self {
-        Self { cells, nodata: None, mask: None, scale: 1.0, offset: 0.0, georeference: None }
+        Self {
+            cells,
+            nodata: None,
+            mask: None,
+            unwritten: vec![],
+            scale: 1.0,
+            offset: 0.0,
+            georeference: None,
+            unplaced_crs: None,
+        }
+    }
+
+    /// Also takes the cells where `more` is 0 for nodata.
+    pub fn add_mask(&mut self, more: Cells) -> Result<(), Fault> {
+        if more.shape() != self.cells.shape() {
+            return Err(format!("it has {:?} cells, but its mask has {:?}", self.cells.shape(), more.shape()).into());
+        } else if self.mask.is_none() && more.kind() == Kind::U8 {
+            self.mask = Some(more);
+            return Ok(());
+        }
+        let mask = self.mask_mut()?.iter_mut();
+        with_type!(more.kind(), T => mask.zip(more.values::<T>()).for_each(|(seen, more)| {
+            *seen = if more.to_f64() == 0.0 { 0 } else { *seen };
+        }));
+        Ok(())
+    }
+
+    fn mask_mut(&mut self) -> Result<&mut [u8], Fault> {
+        let mask = match self.mask.take() {
+            Some(mask) => mask,
+            None => {
+                let mut all = self.cells.zeroed_like(Kind::U8)?;
+                all.values_mut::<u8>().fill(1);
+                all
+            }
+        };
+        Ok(self.mask.insert(mask).values_mut())
     }
 
     /// The cells with NaN for nodata, and the labels that they stand for if they are ranks.
-    pub fn settle(self, options: &ReadOptions) -> Result<(Cells, Option<Vec<i128>>), Fault> {
+    pub fn settle(mut self, options: &ReadOptions) -> Result<(Cells, Option<Vec<i128>>), Fault> {
+        if self.nodata.is_some() && !self.unwritten.is_empty() {
+            // Unlike the file, the cells will take up memory once they are NaN.
+            let (rows, width) = self.cells.shape();
+            memory::ensure(rows * width * (1 + self.cells.kind().size().max(4)))?;
+            let (unwritten, mask) = (std::mem::take(&mut self.unwritten), self.mask_mut()?);
+            for (rows, cols) in unwritten {
+                rows.for_each(|row| mask[row * width..][cols.clone()].fill(0));
+            }
+        }
         with_type!(self.cells.kind(), T => self.settle_as::<T>(options))
     }
 

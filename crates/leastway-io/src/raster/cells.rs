@@ -175,3 +175,11 @@ pub(super) fn swap_bytes(bytes: &mut [u8], size: usize) {
         _ => {}
     }
 }
+
+/// Value number `index` of a row of values of up to 32 bits each, packed with the most significant bit first.
+#[inline]
+pub(super) fn bit_field(row: &[u8], index: usize, bits: usize) -> u32 {
+    let (start, end) = (index * bits, (index + 1) * bits);
+    let window = row[start / 8..end.div_ceil(8)].iter().fold(0, |window, &byte| window << 8 | u64::from(byte));
+    (window >> (end.wrapping_neg() % 8) & ((1 << bits) - 1)) as u32
+}

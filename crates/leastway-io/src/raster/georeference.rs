@@ -1,9 +1,7 @@
 //! Where a raster lies, and whether two lie in the same place.
 
-use std::path::Path;
-
-use super::format::quoted;
-use super::{Crs, Fault, Format, Raster};
+use super::format::{quoted, renamed};
+use super::{Crs, Fault, Raster};
 use crate::{Error, Result};
 
 /// Where a raster lies.
@@ -144,11 +142,10 @@ fn describe(raster: &Raster) -> String {
 /// The command that resamples `raster` onto `reference`, if both are maps.
 fn fix(raster: &Raster, reference: &Raster) -> Option<String> {
     let (ours, theirs) = raster.georeference().zip(reference.georeference())?;
-    let stem = raster.path().with_extension("");
-    let (input, output) = (quoted(raster.path()), quoted(Path::new(&format!("{}-aligned.tif", stem.display()))));
+    let (input, output) = (quoted(raster.path()), renamed(raster.path(), "aligned"));
     // Without a nodata value, the ground that the input does not cover would become 0.
     let gaps = "-r near -dstalpha";
-    if !theirs.transform.is_north_up() || Format::of(reference.path()).is_none() && theirs.crs.is_some() {
+    if !theirs.transform.is_north_up() {
         // No option of gdalwarp asks for a turned grid, but it fills an existing one.
         let blank =
             format!("gdal_create -if {} -bands 1 -ot Float64 -a_nodata nan -burn nan", quoted(reference.path()));

@@ -1,12 +1,18 @@
 //! Rasters of costs, masks and labels, and where they lie on a map.
 
+mod ascii;
 mod band;
 mod cells;
+mod companions;
 mod cost_table;
 mod crs;
 mod format;
 mod georeference;
+mod geotiff;
+mod matrix;
 mod npy;
+mod numerals;
+mod png;
 mod source;
 mod write;
 
@@ -26,6 +32,14 @@ pub use write::{RasterOutput, Values};
 
 /// Why a file cannot be read. [`Raster::read`] adds the file's name.
 type Fault = Box<dyn std::error::Error + Send + Sync>;
+
+/// A fault at one place in a file, such as a line.
+#[derive(Debug, thiserror::Error)]
+#[error("{place}: {cause}")]
+struct At {
+    place: String,
+    cause: String,
+}
 
 /// The options of [`Raster::read`].
 #[derive(Clone, Copy, Default)]
@@ -61,13 +75,16 @@ impl Raster {
         let path = path.as_ref();
         let name = if path == Path::new("-") { Path::new("standard input") } else { path };
         let read = || -> std::result::Result<Self, Fault> {
-            let mut band = format::read(path, name, &Source::open(path)?, options)?;
+            let mut band = format::read(path, &Source::open(path)?, options)?;
             let georeference = band.georeference.take();
             georeference.iter().try_for_each(|place| place.transform.check())?;
             let (cells, labels) = band.settle(options)?;
             Ok(Self { path: name.to_owned(), cells, labels, georeference })
         };
-        read().map_err(|fault| fault.downcast::<Error>().map_or_else(|cause| Error::new(name, cause), |named| *named))
+        read().map_err(|fault| match fault.downcast::<At>() {
+            Ok(at) => Error::at(name, at.place, at.cause),
+            Err(cause) => Error::new(name, cause),
+        })
     }
 
     /// The cells, in the file's order of rows. Nodata is NaN.

@@ -1,28 +1,64 @@
 //! Results as raster files.
 
-use std::path::Path;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Condvar, Mutex};
 
 use leastway::Control;
-use ndarray::ArrayView2;
+use ndarray::{ArrayView2, Axis};
 
-use super::{Format, Georeference, npy};
-use crate::{Error, OutputFile, Outputs, Result};
+use super::crs::Keys;
+use super::{Crs, Format, Georeference, Transform, ascii, geotiff, npy, numerals};
+use crate::{Error, OutputFile, Outputs, Result, sidecar};
 
 /// The cells of a result.
 #[derive(Clone, Copy, Debug)]
 pub enum Values<'a> {
     /// A barrier or a route, written as 1 and 0.
     Mask(ArrayView2<'a, bool>),
-    /// A cost surface. Infinity becomes nodata, except in `.npy`.
+    /// A cost surface. Infinity becomes nodata in the map formats.
     Surface(ArrayView2<'a, f64>),
-    /// The nearest sources. 0 becomes nodata, except in `.npy`.
+    /// The nearest sources. 0 is nodata in the map formats.
     Ids(ArrayView2<'a, i64>),
+}
+
+impl Values<'_> {
+    pub(super) fn shape(&self) -> (usize, usize) {
+        match self {
+            Self::Mask(view) => view.dim(),
+            Self::Surface(view) => view.dim(),
+            Self::Ids(view) => view.dim(),
+        }
+    }
+
+    /// Reverses the rows, the columns or both.
+    pub(super) fn flip(&mut self, axes: [bool; 2]) {
+        for axis in (0..2).filter(|&axis| axes[axis]).map(Axis) {
+            match self {
+                Self::Mask(view) => view.invert_axis(axis),
+                Self::Surface(view) => view.invert_axis(axis),
+                Self::Ids(view) => view.invert_axis(axis),
+            }
+        }
+    }
 }
 
 /// A raster output that has been checked, and is yet to be written.
 #[derive(Debug)]
 pub struct RasterOutput {
     file: OutputFile,
+    form: Form,
+    transform: Option<Transform>,
+    /// The sidecars of an older file of this name, which would mislead about the new one.
+    stale: Vec<PathBuf>,
+}
+
+#[derive(Debug)]
+enum Form {
+    Npy,
+    Csv { separator: u8 },
+    GeoTiff { keys: Option<Keys> },
+    Ascii { prj: Option<(OutputFile, String)> },
 }
 
 impl Outputs {
@@ -30,11 +66,54 @@ impl Outputs {
     ///
     /// # Errors
     /// As [`Outputs::file`], and if the extension names no format that can hold such a raster.
-    pub fn raster(&mut self, path: impl AsRef<Path>, _georeference: Option<&Georeference>) -> Result<RasterOutput> {
-        match Format::of(&path) {
-            Some(Format::Npy) => Ok(RasterOutput { file: self.file(path)? }),
-            _ => Err(Error::new(path, "a raster's name must end in .npy")),
+    pub fn raster(&mut self, path: impl AsRef<Path>, georeference: Option<&Georeference>) -> Result<RasterOutput> {
+        let path = path.as_ref();
+        let file = self.file(path)?;
+        let (transform, crs) =
+            (georeference.map(|place| place.transform), georeference.and_then(|place| place.crs.as_ref()));
+        let mut stale: Vec<PathBuf> = sidecar::gdal(path).collect();
+        let form = match Format::of(path) {
+            Some(Format::Npy) => Form::Npy,
+            Some(Format::Csv) => Form::Csv { separator: if sidecar::extension(path) == "tsv" { b'\t' } else { b',' } },
+            Some(Format::GeoTiff) => {
+                stale.extend(sidecar::world_file(path).filter(|_| path.exists() && transform.is_none()));
+                Form::GeoTiff { keys: crs.map(Crs::keys).transpose().map_err(|cause| Error::new(path, cause))? }
+            }
+            Some(Format::Ascii) if transform.is_some_and(|transform| !transform.is_upright()) => {
+                return Err(Error::new(path, "an ASCII grid cannot hold a rotated map; write a .tif"));
+            }
+            Some(Format::Ascii) => Form::Ascii { prj: self.prj(path, crs, &mut stale)? },
+            Some(Format::Png) | None => {
+                return Err(Error::new(path, "a raster's name must end in .tif, .asc, .npy or .csv"));
+            }
+        };
+        stale.iter().try_for_each(|sidecar| self.claim(sidecar).map(drop))?;
+        Ok(RasterOutput { file, form, transform, stale })
+    }
+
+    /// The `.prj` file to write beside an ASCII grid, with its text.
+    fn prj(
+        &mut self,
+        grid: &Path,
+        crs: Option<&Crs>,
+        stale: &mut Vec<PathBuf>,
+    ) -> Result<Option<(OutputFile, String)>> {
+        let text = crs.map(Crs::prj).transpose().map_err(|cause| Error::new(grid, format!("{cause}; write a .tif")))?;
+        let old = sidecar::replacing(grid, &["prj"]);
+        if let Some(old) = &old {
+            let old_crs = Crs::from_text(&crate::text::read(old)?);
+            if crs.is_some_and(|crs| crs.same_as(&old_crs)) {
+                return Ok(None);
+            } else if !grid.exists() || sidecar::replacing(grid, &["shp"]).is_some() {
+                let cause = format!("{} belongs to another file and would misplace this one", old.display());
+                return Err(Error::new(grid, format!("{cause}; choose another name")));
+            }
         }
+        let Some(text) = text else {
+            stale.extend(old);
+            return Ok(None);
+        };
+        Ok(Some((self.file(old.unwrap_or_else(|| grid.with_extension("prj")))?, text)))
     }
 }
 
@@ -43,7 +122,52 @@ impl RasterOutput {
     ///
     /// # Errors
     /// As [`OutputFile::write`].
-    pub fn write(self, values: Values, _control: &Control) -> Result<()> {
-        self.file.write(|out| npy::write(out, values))
+    pub fn write(self, values: Values, control: &Control) -> Result<()> {
+        let Self { mut file, form, transform, stale } = self;
+        file.fill(|out| match &form {
+            Form::Npy => npy::write(out, values),
+            Form::Csv { separator } => numerals::write(out, values, (*separator, "inf"), control),
+            Form::GeoTiff { keys } => geotiff::write(out, values, transform.map(|at| (at, keys.as_ref())), control),
+            Form::Ascii { .. } => ascii::write(out, values, transform, control),
+        })?;
+        if let Form::Ascii { prj: Some((prj, text)) } = form {
+            prj.write(|out| out.write_all(text.as_bytes()))?;
+        }
+        for sidecar in stale {
+            std::fs::remove_file(&sidecar)
+                .map_err(|cause| Error::new(sidecar, format!("cannot be removed: {cause}")))?;
+        }
+        file.publish()
     }
+}
+
+/// Encodes jobs on all threads and hands their bytes to `sink` in order, holding only one job's bytes a thread.
+///
+/// Each thread gets its encoder, and so its scratch memory, from `encoder`.
+pub(super) fn in_order<J: Send, F: FnMut(J, &mut Vec<u8>), E: Send>(
+    jobs: impl Iterator<Item = J>,
+    control: &Control,
+    encoder: impl Fn() -> F + Sync,
+    sink: impl FnMut(&[u8]) -> std::result::Result<(), E> + Send,
+) -> std::result::Result<(), E> {
+    let jobs = jobs.collect::<Vec<_>>().into_iter().enumerate();
+    let threads = control.thread_count().min(jobs.len());
+    let (jobs, turn, turn_over) = (Mutex::new(jobs), Mutex::new((0, sink, Ok(()))), Condvar::new());
+    let next = || jobs.lock().unwrap().next();
+    control.map(0..threads, |_| {
+        let (mut encode, mut bytes) = (encoder(), Vec::new());
+        while let Some((index, job)) = next() {
+            bytes.clear();
+            encode(job, &mut bytes);
+            let waiting =
+                turn_over.wait_while(turn.lock().unwrap(), |(due, _, result)| *due != index && result.is_ok());
+            let (due, sink, result) = &mut *waiting.unwrap();
+            if result.is_err() {
+                break;
+            }
+            (*due, *result) = (index + 1, sink(&bytes));
+            turn_over.notify_all();
+        }
+    });
+    turn.into_inner().unwrap().2
 }
