@@ -2,7 +2,7 @@
 
 use ndarray::{ArrayView2, Axis};
 
-use crate::{Control, Error, Grid, Number, Result, with_view};
+use crate::{Cell, Control, Error, Grid, Number, Result, with_view};
 
 /// Enough cells to be worth a thread.
 pub(crate) const CELLS_PER_JOB: usize = 1 << 20;
@@ -43,6 +43,11 @@ pub(crate) fn check_shape(cost: &Grid) -> Result<(usize, usize)> {
 
 /// Checks that the grid has cells and that none is negative.
 pub(crate) fn check(cost: &Grid, control: &Control) -> Result<Span> {
+    check_at(cost, (0, 0), control)
+}
+
+/// As [`check`], for a part of a larger grid, in which its first cell is `origin`.
+pub(crate) fn check_at(cost: &Grid, origin: Cell, control: &Control) -> Result<Span> {
     let (rows, cols) = check_shape(cost)?;
     // A broadcast view may have far more cells than memory, and every solver needs at least a byte for each.
     crate::memory::ensure(rows * cols)?;
@@ -53,6 +58,7 @@ pub(crate) fn check(cost: &Grid, control: &Control) -> Result<Span> {
     let mut cells = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
     let (row, col) = cells.find(|&cell| cost.get(cell) < 0.0).unwrap_or_default();
     let value = with_view!(cost, view => format!("{:?}", view[(row, col)]));
+    let (row, col) = (origin.0 + row, origin.1 + col);
     Err(Error::Input(format!(
         "cell {row},{col} (row,column) has the negative cost {}; if that means no data, mark it as nodata or NaN",
         value.trim_end_matches(".0")

@@ -23,4 +23,5 @@ pub use num_bigint::BigUint;
 pub use place::Place;
 pub use steps::{CellSize, Corners, Moves, RowLengths};
 pub use swarm::{Board, BoardError, Move, Push, Swarm, swarm, swarm_counts, swarm_magnitudes};
+pub use travel::patch;
 pub use travel::{DistanceOptions, Route, RouteOptions, Source, Surface, Travel, distance, route, trace};

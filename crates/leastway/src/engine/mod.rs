@@ -62,8 +62,13 @@ pub(crate) struct Search<'a, R> {
 impl<'a, R: Rule> Search<'a, R> {
     /// A search that steers towards `goal`, if there is one, and stops once its best cell is certain.
     pub fn new(rule: &'a R, goal: Option<&'a Goal<'a>>) -> Result<Self> {
+        Ok(Self { goal, ..Self::resume(rule, Field::unreached(rule.tiling().shape)?)? })
+    }
+
+    /// A search that goes on from where one under the same rule and limit ended.
+    pub fn resume(rule: &'a R, field: Field) -> Result<Self> {
         let tiling = rule.tiling();
-        Ok(Self { rule, tiling, field: Field::unreached(tiling.shape)?, schedule: Schedule::new(tiling)?, goal })
+        Ok(Self { rule, tiling, field, schedule: Schedule::new(tiling)?, goal: None })
     }
 
     /// Starts from `cell` at `value`. `order` is as in [`Rule::order`].

@@ -83,17 +83,14 @@ fn solve<'a>(cost: Grid<'a>, sources: &[Source], options: &DistanceOptions) -> R
     let rule = options.travel.rule(cost)?;
 
     let mut search = Search::new(&rule, None)?;
-    let mut bad_id = None;
+    let mut ids = Ok(());
     for_each_seed(&rule, sources, |seed| {
         search.seed(seed.cell, seed.start, seed.start);
-        if options.nearest && (seed.id.fract() != 0.0 || seed.id.abs() >= 2_f64.powi(53)) {
-            bad_id.get_or_insert((seed.cell, seed.id));
+        if options.nearest && ids.is_ok() {
+            ids = seed.check_id();
         }
     })?;
-    if let Some(((row, col), id)) = bad_id {
-        let cause = format!("the source at cell {row},{col} has the id {id}, which must be a whole number below 2^53");
-        return Err(Error::Input(cause));
-    }
+    ids?;
     let field = options.control.part(0, passes, |control| search.run(limit, control))?;
     let mut surface = field.finish(&options.control, |value| if value <= limit { value } else { f64::INFINITY });
     if limit == f64::INFINITY {

@@ -1,6 +1,7 @@
 //! Cost surfaces and routes.
 
 mod distance;
+pub mod patch;
 mod route;
 mod source;
 

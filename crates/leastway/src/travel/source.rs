@@ -24,14 +24,40 @@ impl<'a> From<Place<'a>> for Source<'a> {
 }
 
 /// One passable cell of a source.
-pub(super) struct Seed {
+#[derive(Clone, Copy, Debug)]
+pub struct Seed {
+    /// Where it is.
     pub cell: Cell,
+    /// The cost already spent there.
     pub start: f64,
+    /// Its source's id, or its own value in a mask.
     pub id: f64,
 }
 
+impl Seed {
+    pub(super) fn check_id(&self) -> Result<()> {
+        let Self { cell: (row, col), id, .. } = *self;
+        if id.fract() == 0.0 && id.abs() < 2_f64.powi(53) {
+            return Ok(());
+        }
+        let cause = format!("the source at cell {row},{col} has the id {id}, which must be a whole number below 2^53");
+        Err(Error::Input(cause))
+    }
+}
+
 /// Visits the passable cells of every source.
-pub(super) fn for_each_seed(rule: &Mean, sources: &[Source], mut visit: impl FnMut(Seed)) -> Result<()> {
+pub(super) fn for_each_seed(rule: &Mean, sources: &[Source], visit: impl FnMut(Seed)) -> Result<()> {
+    tally_seeds(rule, sources, visit, |number, tally| tally.check("source", number, sources.len()))?;
+    if sources.is_empty() { Err(Error::Input("there is no source".into())) } else { Ok(()) }
+}
+
+/// As [`for_each_seed`], but leaves it to `judge` whether a source may lack passable cells.
+pub(super) fn tally_seeds(
+    rule: &Mean,
+    sources: &[Source],
+    mut visit: impl FnMut(Seed),
+    mut judge: impl FnMut(usize, Tally) -> Result<()>,
+) -> Result<()> {
     let mut count = 0.0;
     for (number, source) in sources.iter().enumerate() {
         if !(0.0..f64::INFINITY).contains(&source.start) {
@@ -41,7 +67,7 @@ pub(super) fn for_each_seed(rule: &Mean, sources: &[Source], mut visit: impl FnM
             )));
         }
         let mut listed = 0.0;
-        for_each_cell(rule, &source.place, ("source", number, sources.len()), |cell, is_passable| {
+        let tally = for_each_cell(rule, &source.place, |cell, is_passable| {
             let id = match (source.id, &source.place) {
                 (Some(id), _) => id as f64,
                 (None, Place::Mask(mask)) if !matches!(mask, Grid::Bool(_)) => mask.get(cell),
@@ -53,9 +79,10 @@ pub(super) fn for_each_seed(rule: &Mean, sources: &[Source], mut visit: impl FnM
                 visit(Seed { cell, start: source.start.abs(), id });
             }
         })?;
+        judge(number, tally)?;
         count += if let Place::Cells(_) = source.place { listed } else { 1.0 };
     }
-    if sources.is_empty() { Err(Error::Input("there is no source".into())) } else { Ok(()) }
+    Ok(())
 }
 
 /// The sources' cells that no other source reaches for less than their own start cost.
@@ -73,37 +100,57 @@ pub(super) fn live_cells(rule: &Mean, sources: &[Source], value: impl Fn(Cell) -
 pub(super) fn passable_cells(rule: &Mean, places: &[Place], role: &str) -> Result<CellSet> {
     let mut cells = CellSet::new(rule.cost().shape())?;
     for (number, place) in places.iter().enumerate() {
-        for_each_cell(rule, place, (role, number, places.len()), |cell, is_passable| {
+        let tally = for_each_cell(rule, place, |cell, is_passable| {
             if is_passable {
                 cells.insert(cell);
             }
         })?;
+        tally.check(role, number, places.len())?;
     }
     if cells.is_empty() { Err(Error::Input(format!("there is no {role}"))) } else { Ok(cells) }
 }
 
-/// Visits a place's cells and says which are passable. It is an error if none is.
-fn for_each_cell(
-    rule: &Mean,
-    place: &Place,
-    (role, number, count): (&str, usize, usize),
-    mut visit: impl FnMut(Cell, bool),
-) -> Result<()> {
+/// Visits a place's cells and says which are passable.
+fn for_each_cell(rule: &Mean, place: &Place, mut visit: impl FnMut(Cell, bool)) -> Result<Tally> {
     let (mut cells, mut any_passable, mut last) = (0, false, (0, 0));
     place.for_each_cell(rule.cost(), rule.moves, |cell| {
         let is_passable = rule.is_passable(cell);
         (cells, any_passable, last) = (cells + 1, any_passable | is_passable, cell);
         visit(cell, is_passable);
     })?;
-    if any_passable {
-        return Ok(());
+    Ok(Tally { cells, any_passable, last, last_is_nodata: rule.cost().get(last).is_nan() })
+}
+
+/// What was found of a place's cells.
+#[derive(Clone, Copy, Debug)]
+pub struct Tally {
+    /// How many there are.
+    pub cells: usize,
+    /// Whether any is passable.
+    pub any_passable: bool,
+    /// The last of them.
+    pub last: Cell,
+    /// Whether that one is nodata.
+    pub last_is_nodata: bool,
+}
+
+impl Tally {
+    /// Checks the place that has index `number` among `count` in its `role`.
+    ///
+    /// # Errors
+    /// [`Error::Input`] if it has no passable cell.
+    pub fn check(&self, role: &str, number: usize, count: usize) -> Result<()> {
+        if self.any_passable {
+            return Ok(());
+        }
+        let name = if count == 1 { format!("the {role}") } else { format!("{role} {}", number + 1) };
+        let (row, col) = self.last;
+        let cause = match self.cells {
+            0 => "it has no cell with data".into(),
+            1 if self.last_is_nodata => format!("cell {row},{col} is nodata"),
+            1 => format!("cell {row},{col} has an infinite cost"),
+            cells => format!("its {cells} cells are all nodata or of infinite cost"),
+        };
+        Err(Error::Input(format!("{name} has no passable cell: {cause}")))
     }
-    let name = if count == 1 { format!("the {role}") } else { format!("{role} {}", number + 1) };
-    let cause = match cells {
-        0 => "it has no cell with data".into(),
-        1 if rule.cost().get(last).is_nan() => format!("cell {},{} is nodata", last.0, last.1),
-        1 => format!("cell {},{} has an infinite cost", last.0, last.1),
-        _ => format!("its {cells} cells are all nodata or of infinite cost"),
-    };
-    Err(Error::Input(format!("{name} has no passable cell: {cause}")))
 }
