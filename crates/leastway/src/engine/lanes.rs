@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul};
 
 use bytemuck::Zeroable;
-use fearless_simd::{Simd, f64x8, prelude::*};
+use fearless_simd::{Simd, f64x8, prelude::*, u64x8};
 
 /// The cells along one side of a tile.
 pub const SIDE: usize = 16;
@@ -141,7 +141,7 @@ impl<S: Simd> Line<S> {
 
 /// The bits in which lines have differed so far.
 #[derive(Clone, Copy)]
-pub struct Changes<S: Simd>(fearless_simd::u64x8<S>);
+pub struct Changes<S: Simd>(u64x8<S>);
 
 impl<S: Simd> Changes<S> {
     #[inline(always)]
@@ -152,7 +152,7 @@ impl<S: Simd> Changes<S> {
     #[inline(always)]
     pub fn note(&mut self, old: Line<S>, new: Line<S>) {
         for k in 0..PARTS {
-            self.0 |= old.0[k].to_bits() ^ new.0[k].to_bits();
+            self.0 |= old.0[k].bitcast::<u64x8<S>>() ^ new.0[k].bitcast::<u64x8<S>>();
         }
     }
 
