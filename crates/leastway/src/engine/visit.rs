@@ -14,7 +14,7 @@ use super::{Goal, Rule};
 
 /// A turn lasts this many visits even if another block is cheaper. Fewer would lose more to the lock and to cold
 /// caches than they save in repeat visits.
-const FEWEST_VISITS: usize = 16;
+const FEWEST_VISITS: usize = 32;
 
 /// A turn ends here at the latest, to report progress and to pass on what it found.
 const MOST_VISITS: usize = 256;
