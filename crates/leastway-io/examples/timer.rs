@@ -37,14 +37,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Repeats the work for half a second.
+/// Repeats the work three times, or for half a second.
 fn time<T>(work: impl Fn() -> leastway::Result<T>, answer: impl Fn(T) -> f64) -> leastway::Result<(f64, f64)> {
     let (begun, mut times) = (Instant::now(), Vec::new());
     loop {
         let start = Instant::now();
         let result = work()?;
         times.push(start.elapsed());
-        if begun.elapsed().as_secs_f64() > 0.5 {
+        if times.len() >= 3 && begun.elapsed().as_secs_f64() > 0.5 {
             times.sort();
             return Ok((times[times.len() / 2].as_secs_f64(), answer(result)));
         }

@@ -16,7 +16,7 @@ fn rule(prices: Grid, moves: Moves) -> Mean {
 fn search<'a, 'b>(rule: &'a Mean<'b>, from: &[Cell], goal: Option<&'a Goal<'a>>) -> Result<Search<'a, Mean<'b>>> {
     let mut search = Search::new(rule, goal)?;
     for &cell in from.iter().filter(|&&cell| rule.is_passable(cell)) {
-        search.seed(cell, rule.half(cell), rule.half(cell));
+        search.seed(cell, rule.half(cell));
     }
     Ok(search)
 }

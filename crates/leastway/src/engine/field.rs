@@ -1,6 +1,7 @@
 //! The best value known for each cell.
 
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use ndarray::Array2;
 
@@ -22,6 +23,14 @@ fn decode(stored: u64) -> f64 {
     f64::from_bits(stored ^ UNREACHED)
 }
 
+/// Writes to a cell without reading it first. A fresh page that is read first faults twice, and before Linux 6.13
+/// it then loses its huge page.
+fn touch(stored: &mut u64) {
+    const { assert!(align_of::<AtomicU64>() == align_of::<u64>()) };
+    // SAFETY: the reference is unique, and aligned as the assertion shows.
+    unsafe { AtomicU64::from_ptr(stored) }.fetch_or(std::hint::black_box(0), Relaxed);
+}
+
 pub struct Field {
     stored: Vec<u64>,
     shape: (usize, usize),
@@ -32,13 +41,19 @@ impl Field {
         Ok(Self { stored: memory::zeroed(shape.0 * shape.1)?, shape })
     }
 
+    pub fn shape(&self) -> (usize, usize) {
+        self.shape
+    }
+
     #[inline]
     pub fn get(&self, (row, col): Cell) -> f64 {
         decode(self.stored[row * self.shape.1 + col])
     }
 
     pub fn lower(&mut self, cell: Cell, value: f64) {
-        self.stored[cell.0 * self.shape.1 + cell.1] = encode(value.min(self.get(cell)));
+        let stored = &mut self.stored[cell.0 * self.shape.1 + cell.1];
+        touch(stored);
+        *stored = encode(value.min(decode(*stored)));
     }
 
     /// Turns each value into an eight-byte number, in place.
@@ -76,57 +91,93 @@ impl SharedField<'_> {
     /// The window must lie in the field, and no other claim on any of its cells may be alive.
     #[inline(always)]
     pub unsafe fn claim(&self, window: Window) -> Claim<'_> {
-        Claim { field: self, window }
+        Claim { start: self.start, cols: self.cols, window, field: PhantomData }
     }
 }
 
 /// Sole access to the cells of one window.
 pub(super) struct Claim<'a> {
-    field: &'a SharedField<'a>,
-    window: Window,
+    start: *mut u64,
+    cols: usize,
+    pub window: Window,
+    field: PhantomData<&'a SharedField<'a>>,
 }
 
 impl Claim<'_> {
-    /// The `N` cells from a row and column of the window rightwards.
     #[inline(always)]
-    fn cells<const N: usize>(&mut self, row: usize, col: usize) -> &mut [u64; N] {
-        let (grid_row, grid_col) = self.window.cell(row, col);
-        assert!(row < self.window.size[0] && col + N <= self.window.size[1] && grid_col + N <= self.field.cols);
-        // SAFETY: as just checked, the cells are in the window, which this claim alone holds.
-        unsafe { &mut *self.field.start.add(grid_row * self.field.cols + grid_col).cast() }
+    fn cell(&mut self, cell: Cell) -> &mut u64 {
+        assert!(self.window.contains(cell) && cell.1 < self.cols);
+        // SAFETY: the cell is in the window, which this claim alone holds.
+        unsafe { &mut *self.start.add(cell.0 * self.cols + cell.1) }
+    }
+
+    /// The rows of a tile, if it is whole.
+    #[inline(always)]
+    fn rows(&mut self, tile: &Window) -> Option<impl Iterator<Item = &mut [u64; SIDE]>> {
+        let ([top, left], start, cols) = (tile.origin, self.start, self.cols);
+        let inside = self.window.contains((top, left)) && self.window.contains((top + SIDE - 1, left + SIDE - 1));
+        // SAFETY: the rows do not overlap, and lie in the window, which this claim alone holds.
+        let row = move |row: usize| unsafe { &mut *start.add((top + row) * cols + left).cast() };
+        (tile.is_whole() && inside && left >= self.window.origin[1]).then(|| (0..SIDE).map(row))
+    }
+
+    #[inline]
+    pub fn get(&mut self, cell: Cell) -> f64 {
+        decode(*self.cell(cell))
+    }
+
+    #[inline]
+    pub fn set(&mut self, cell: Cell, value: f64) {
+        *self.cell(cell) = encode(value);
+    }
+
+    /// Has the system provide the window's pages.
+    pub fn touch(&mut self) {
+        for row in (0..self.window.size[0]).step_by((1_usize << 17).div_ceil(self.cols)) {
+            touch(self.cell(self.window.cell(row, 0)));
+        }
     }
 
     #[inline(always)]
-    pub fn load(&mut self, plane: &mut Plane) {
-        if self.window.is_whole() {
-            for (row, line) in plane.0.iter_mut().enumerate() {
-                let stored = *self.cells::<SIDE>(row, 0);
-                line.iter_mut().zip(stored).for_each(|(value, stored)| *value = decode(stored));
+    pub fn load(&mut self, tile: &Window, plane: &mut Plane) {
+        if let Some(rows) = self.rows(tile) {
+            for (line, &mut stored) in plane.0.iter_mut().zip(rows) {
+                for col in 0..SIDE {
+                    line[col] = decode(stored[col]);
+                }
             }
             return;
         }
         plane.0 = [[f64::INFINITY; SIDE]; SIDE];
-        for row in 0..self.window.size[0] {
-            for col in 0..self.window.size[1] {
-                plane.0[row][col] = decode(self.cells::<1>(row, col)[0]);
+        for row in 0..tile.size[0] {
+            for col in 0..tile.size[1] {
+                plane.0[row][col] = self.get(tile.cell(row, col));
             }
         }
     }
 
+    /// Returns how many cells that improves.
     #[inline(always)]
-    pub fn store(&mut self, plane: &Plane) {
-        if self.window.is_whole() {
-            for (row, &line) in plane.0.iter().enumerate() {
-                self.cells::<SIDE>(row, 0).iter_mut().zip(line).for_each(|(stored, value)| *stored = encode(value));
+    pub fn store(&mut self, tile: &Window, plane: &Plane) -> u64 {
+        let mut improved = [0; SIDE];
+        if let Some(rows) = self.rows(tile) {
+            for (&line, stored) in plane.0.iter().zip(rows) {
+                for col in 0..SIDE {
+                    improved[col] += u64::from(stored[col] != encode(line[col]));
+                    stored[col] = encode(line[col]);
+                }
             }
-            return;
+            return improved.iter().sum();
         }
-        for row in 0..self.window.size[0] {
-            for col in 0..self.window.size[1] {
-                // On a narrow grid that wraps, the window holds the first column twice.
-                let [stored] = self.cells::<1>(row, col);
-                *stored = encode(plane.0[row][col].min(decode(*stored)));
+        for row in 0..tile.size[0] {
+            // On a narrow grid that wraps, the tile holds the first column twice, so never raise a value.
+            for (col, &value) in plane.0[row][..tile.size[1]].iter().enumerate() {
+                if value < self.get(tile.cell(row, col)) {
+                    self.set(tile.cell(row, col), value);
+                    improved[0] += 1;
+                }
             }
         }
+        improved[0]
     }
 }

@@ -58,21 +58,24 @@ impl<'a> Goal<'a> {
         ahead
     }
 
+    /// The cost of finishing at a cell of this value; infinity if it is not one of the goal's.
+    #[inline]
+    pub(super) fn finish(&self, cell: Cell, value: f64) -> f64 {
+        if self.cells.contains(cell) { value + (self.toll)(cell) } else { f64::INFINITY }
+    }
+
     /// The least cost of finishing within a window.
     #[inline]
-    pub(super) fn best_in(&self, window: &Window, values: &Plane) -> Option<f64> {
+    pub(super) fn best_in(&self, window: &Window, values: &Plane) -> f64 {
         let [first, last] = self.cells.bounds;
         let overlap = |axis: usize, first: usize, last: usize| {
             first.saturating_sub(window.origin[axis])
                 ..window.size[axis].min((last + 1).saturating_sub(window.origin[axis]))
         };
-        let mut best = None;
+        let mut best = f64::INFINITY;
         for row in overlap(0, first.0, last.0) {
             for col in overlap(1, first.1, last.1) {
-                let cell = window.cell(row, col);
-                if self.cells.contains(cell) {
-                    best = Some((values.0[row][col] + (self.toll)(cell)).min(best.unwrap_or(f64::INFINITY)));
-                }
+                best = best.min(self.finish(window.cell(row, col), values.0[row][col]));
             }
         }
         best

@@ -52,20 +52,6 @@ impl<'a> Mean<'a> {
         self.moves.offsets().iter().filter_map(move |&offset| self.tiling.beside(cell, offset, self.tiling.shape))
     }
 
-    /// The weight of the step between two neighbours, if it is allowed: one lane of [`Rule::weigh`].
-    #[inline]
-    pub fn step(&self, a: Cell, b: Cell) -> Option<f64> {
-        let brushed = || [(a.0, b.1), (b.0, a.1)].map(|cell| self.is_passable(cell));
-        let sum = self.half(a) + self.half(b);
-        let allowed = match self.corners {
-            _ if a.0 == b.0 || a.1 == b.1 => true,
-            Corners::Leak => true,
-            Corners::Sealed => brushed() != [false; 2],
-            Corners::Clear => brushed() == [true; 2],
-        };
-        (allowed && sum < f64::INFINITY).then(|| sum * self.lengths.between(a, b))
-    }
-
     /// Checks that no cell is unreached only because a sum overflowed. `greatest` is the greatest finite cost.
     pub fn check_overflow(&self, value: impl Fn(Cell) -> f64, greatest: f64, greatest_start: f64) -> Result<()> {
         let (rows, cols) = self.tiling.shape;
@@ -105,7 +91,7 @@ impl<'a> Mean<'a> {
             let c = halves.line(simd, gap + 1);
             let d = c.next(never);
             steps.straight.set(gap, (a + c) * straight);
-            if self.diagonals() {
+            if self.moves == Moves::Eight {
                 steps.falling.set(gap, self.diagonal(simd, [a, d], [b, c], diagonal));
                 steps.rising.set(gap, self.diagonal(simd, [b, c], [a, d], diagonal));
             }
@@ -122,8 +108,21 @@ impl Rule for Mean<'_> {
     }
 
     #[inline(always)]
-    fn diagonals(&self) -> bool {
-        self.moves == Moves::Eight
+    fn moves(&self) -> Moves {
+        self.moves
+    }
+
+    #[inline]
+    fn step(&self, a: Cell, b: Cell) -> Option<f64> {
+        let brushed = || [(a.0, b.1), (b.0, a.1)].map(|cell| self.is_passable(cell));
+        let sum = self.half(a) + self.half(b);
+        let allowed = match self.corners {
+            _ if a.0 == b.0 || a.1 == b.1 => true,
+            Corners::Leak => true,
+            Corners::Sealed => brushed() != [false; 2],
+            Corners::Clear => brushed() == [true; 2],
+        };
+        (allowed && sum < f64::INFINITY).then(|| sum * self.lengths.between(a, b))
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 //! Rounded addition is monotone, so every order of visits ends at the very bits that Dijkstra's algorithm gives.
 //! The order decides only the time, which is why threads cannot change an answer.
 
+mod corridor;
 mod field;
 mod goal;
 mod lanes;
@@ -23,9 +24,10 @@ use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
 pub(crate) use self::{field::Field, goal::Goal, lengths::Lengths, mean::Mean, tight::Tight, trace::trace};
-use self::{lanes::Plane, schedule::Schedule, sweep::Steps, tiling::Tiling, tiling::Window, visit::Visitor};
+use self::tiling::{BLOCK, Tiling, Window};
+use self::{lanes::Plane, schedule::Schedule, sweep::Steps, visit::Visitor};
 use crate::control::together;
-use crate::{Cell, Control, Result};
+use crate::{Cell, Control, Moves, Result};
 
 /// Which steps there are, and what each weighs. Axis 0 is the tile as it lies, and axis 1 the tile turned.
 pub(crate) trait Rule: Sync {
@@ -34,7 +36,10 @@ pub(crate) trait Rule: Sync {
 
     fn tiling(&self) -> Tiling;
 
-    fn diagonals(&self) -> bool;
+    fn moves(&self) -> Moves;
+
+    /// The weight of the step between two neighbours, if it is allowed: one lane of [`weigh`](Self::weigh).
+    fn step(&self, from: Cell, to: Cell) -> Option<f64>;
 
     fn weigh<S: Simd>(&self, simd: S, window: &Window, weights: &mut Self::Weights);
 
@@ -44,6 +49,11 @@ pub(crate) trait Rule: Sync {
     /// The numbers, none negative, that say how soon a change to each cell should be followed up.
     fn order<'a>(_: &'a Self::Weights, values: &'a [Plane; 2]) -> &'a [Plane; 2] {
         values
+    }
+
+    /// One lane of [`order`](Self::order).
+    fn order_of(&self, _: Cell, value: f64) -> f64 {
+        value
     }
 }
 
@@ -68,15 +78,16 @@ impl<'a, R: Rule> Search<'a, R> {
     /// A search that goes on from where one under the same rule and limit ended.
     pub fn resume(rule: &'a R, field: Field) -> Result<Self> {
         let tiling = rule.tiling();
+        assert_eq!(tiling.shape, field.shape(), "the costs have changed shape");
         Ok(Self { rule, tiling, field, schedule: Schedule::new(tiling)?, goal: None })
     }
 
-    /// Starts from `cell` at `value`. `order` is as in [`Rule::order`].
-    pub fn seed(&mut self, cell: Cell, value: f64, order: f64) {
+    /// Starts from `cell` at `value`.
+    pub fn seed(&mut self, cell: Cell, value: f64) {
         self.field.lower(cell, value);
-        let key = order + self.goal.map_or(0.0, |goal| goal.ahead(cell.0 as f64, cell.1 as f64));
+        let key = key(self.rule, self.goal, cell, value);
         for tile in self.tiling.holders(cell) {
-            self.schedule.wake(self.tiling.number(tile), key.to_bits());
+            self.schedule.wake(self.tiling.number(tile), key);
         }
     }
 
@@ -89,7 +100,7 @@ impl<'a, R: Rule> Search<'a, R> {
         let level = control.level();
         together(threads, &|thread| {
             let _alarm = Alarm(&shared, &changed);
-            let mut visitor = Visitor::new(self.rule, &field, self.goal, &limit);
+            let mut visitor = Visitor::new(self.rule, self.goal, &limit);
             let mut crew = shared.lock().unwrap();
             while crew.end.is_none() {
                 let turn = crew.schedule.begin(limit.load(Relaxed));
@@ -108,8 +119,11 @@ impl<'a, R: Rule> Search<'a, R> {
                     crew.asleep -= 1;
                 }
                 drop(crew);
-                // SAFETY: the schedule never has two blocks busy that share a cell.
-                let turn = turn.map(|turn| unsafe { visitor.take(level, turn) });
+                let turn = turn.map(|turn| {
+                    // SAFETY: the tiling is the field's, and the schedule never has two blocks busy that share a cell.
+                    let cells = unsafe { field.claim(self.tiling.window(self.tiling.corner(turn.block), BLOCK)) };
+                    visitor.take(level, turn, cells)
+                });
                 let report = if thread == 0 { control.report(done) } else { Ok(()) };
                 crew = shared.lock().unwrap();
                 turn.into_iter().for_each(|turn| crew.schedule.end(turn));
@@ -120,6 +134,12 @@ impl<'a, R: Rule> Search<'a, R> {
         });
         shared.into_inner().unwrap().end.expect("threads leave only at the end").map(|()| self.field)
     }
+}
+
+/// How soon a cell that has improved to `value` should be followed up.
+#[inline]
+fn key(rule: &impl Rule, goal: Option<&Goal>, cell: Cell, value: f64) -> schedule::Key {
+    (rule.order_of(cell, value) + goal.map_or(0.0, |goal| goal.ahead(cell.0 as f64, cell.1 as f64))).to_bits()
 }
 
 /// What the threads of a search share.

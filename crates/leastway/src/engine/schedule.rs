@@ -40,6 +40,10 @@ impl Waiting {
         (self.tiles != 0).then_some(best)
     }
 
+    pub fn is_new(&self) -> bool {
+        self.seen == 0
+    }
+
     #[inline]
     pub fn take(&mut self, tile: usize) {
         self.tiles &= !(1 << tile);
@@ -59,8 +63,13 @@ pub struct Turn {
 
 impl Turn {
     #[inline]
+    pub fn holds(&self, number: usize) -> bool {
+        number / TILES == self.block
+    }
+
+    #[inline]
     pub fn wake(&mut self, number: usize, key: Key) {
-        if number / TILES == self.block {
+        if self.holds(number) {
             self.waiting.wake(number % TILES, key)
         } else {
             self.outbox.push((number, key))

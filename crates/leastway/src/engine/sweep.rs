@@ -8,6 +8,7 @@ use fearless_simd::Simd;
 
 use super::Rule;
 use super::lanes::{Changes, Line, Plane, SIDE};
+use crate::Moves;
 
 /// The weights of the steps between lines `gap` and `gap + 1`, at `[gap][lane]`; infinity where there is no step.
 ///
@@ -33,7 +34,7 @@ pub fn settle<S: Simd, R: Rule>(simd: S, rule: &R, weights: &R::Weights, values:
     let (mut axis, mut changed, mut was_clean) = (0, false, false);
     loop {
         let steps = R::steps(weights, axis);
-        let clean = if rule.diagonals() {
+        let clean = if rule.moves() == Moves::Eight {
             !sweep::<S, true>(simd, steps, current)
         } else {
             !sweep::<S, false>(simd, steps, current)

@@ -11,6 +11,7 @@ use super::lanes::{Line, Plane, SIDE};
 use super::sweep::Steps;
 use super::tiling::{Tiling, Window};
 use super::{Mean, Rule, mean};
+use crate::{Cell, Moves};
 
 pub struct Tight<'a, 'b> {
     pub rule: &'a Mean<'b>,
@@ -47,8 +48,13 @@ impl Rule for Tight<'_, '_> {
     }
 
     #[inline(always)]
-    fn diagonals(&self) -> bool {
-        self.rule.diagonals()
+    fn moves(&self) -> Moves {
+        self.rule.moves
+    }
+
+    fn step(&self, from: Cell, to: Cell) -> Option<f64> {
+        let (start, end) = (self.surface[from].abs(), self.surface[to]);
+        (end.is_finite() && end.is_sign_positive() && start + self.rule.step(from, to)? == end).then_some(0.0)
     }
 
     #[inline(always)]
@@ -67,7 +73,7 @@ impl Rule for Tight<'_, '_> {
                 let straight = mean.straight.line(simd, gap);
                 forward.straight.set(gap, tight(simd, a, straight, to_c));
                 backward.straight.set(gap, tight(simd, c, straight, to_a));
-                if self.diagonals() {
+                if self.moves() == Moves::Eight {
                     let (falling, rising) = (mean.falling.line(simd, gap), mean.rising.line(simd, gap));
                     forward.falling.set(gap, tight(simd, a, falling, to_c.next(to_c)));
                     backward.falling.set(gap, tight(simd, c.next(c), falling, to_a));
@@ -88,5 +94,9 @@ impl Rule for Tight<'_, '_> {
     #[inline(always)]
     fn order<'a>(weights: &'a Weights, _: &'a [Plane; 2]) -> &'a [Plane; 2] {
         &weights.surface
+    }
+
+    fn order_of(&self, cell: Cell, _: f64) -> f64 {
+        self.surface[cell].abs()
     }
 }

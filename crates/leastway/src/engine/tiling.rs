@@ -34,11 +34,17 @@ impl Tiling {
         Self { shape, wraps, tiles, blocks: (tiles.0.div_ceil(BLOCK), tiles.1.div_ceil(BLOCK)) }
     }
 
+    /// The cells of a square of `tiles` by `tiles` tiles, given its top left one.
     #[inline]
-    pub fn window(&self, tile: Tile) -> Window {
-        let (row, col) = (tile.0 * STRIDE, tile.1 * STRIDE);
-        let size = [SIDE.min(self.shape.0 - row), SIDE.min(self.shape.1 + usize::from(self.wraps) - col)];
+    pub fn window(&self, corner: Tile, tiles: usize) -> Window {
+        let (row, col, side) = (corner.0 * STRIDE, corner.1 * STRIDE, tiles * STRIDE + 1);
+        let size = [side.min(self.shape.0 - row), side.min(self.shape.1 + usize::from(self.wraps) - col)];
         Window { origin: [row, col], size, grid_cols: self.shape.1 }
+    }
+
+    /// The top left tile of a block.
+    pub fn corner(&self, block: usize) -> Tile {
+        (block / self.blocks.1 * BLOCK, block % self.blocks.1 * BLOCK)
     }
 
     /// The one, two or four tiles that hold a cell.
@@ -66,7 +72,7 @@ impl Tiling {
     }
 }
 
-/// The cells of one tile. Index 0 of each pair is for rows, and 1 for columns.
+/// The cells of a tile or a block. Index 0 of each pair is for rows, and 1 for columns.
 #[derive(Clone, Copy)]
 pub struct Window {
     pub origin: [usize; 2],
@@ -75,10 +81,16 @@ pub struct Window {
 }
 
 impl Window {
-    /// Whether it has all its cells, and none across the seam of a grid that wraps.
+    /// Whether it is a tile with all its cells, and none across the seam of a grid that wraps.
     #[inline]
     pub fn is_whole(&self) -> bool {
-        self.size[0] == SIDE && self.origin[1] + SIDE <= self.grid_cols
+        self.size == [SIDE; 2] && self.origin[1] + SIDE <= self.grid_cols
+    }
+
+    #[inline]
+    pub fn contains(&self, (row, col): Cell) -> bool {
+        let across_seam = col == 0 && self.origin[1] + self.size[1] > self.grid_cols;
+        row.wrapping_sub(self.origin[0]) < self.size[0] && (col.wrapping_sub(self.origin[1]) < self.size[1] || across_seam)
     }
 
     /// The grid's cell at a row and column of the tile.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::Mean;
+use super::{Mean, Rule};
 use crate::cell_set::CellSet;
 use crate::{Cell, Error, Result, memory};
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bytemuck::Zeroable;
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::field::SharedField;
+use super::field::Claim;
 use super::lanes::{Line, Plane, SIDE};
 use super::schedule::Turn;
 use super::sweep::settle;
@@ -19,39 +19,30 @@ const FEWEST_VISITS: usize = 32;
 /// A turn ends here at the latest, to report progress and to pass on what it found.
 const MOST_VISITS: usize = 256;
 
+/// A visit that improves fewer cells than this costs more than stepping through them would.
+const FEWEST_CELLS: u64 = 10;
+
 pub struct Visitor<'a, R: Rule> {
-    rule: &'a R,
-    tiling: Tiling,
-    field: &'a SharedField<'a>,
-    goal: Option<&'a Goal<'a>>,
+    pub(super) rule: &'a R,
+    pub(super) tiling: Tiling,
+    pub(super) goal: Option<&'a Goal<'a>>,
     /// Tiles with a greater key no longer matter.
-    limit: &'a AtomicU64,
+    pub(super) limit: &'a AtomicU64,
     weights: R::Weights,
     values: [Plane; 2],
 }
 
 impl<'a, R: Rule> Visitor<'a, R> {
-    pub(super) fn new(
-        rule: &'a R,
-        field: &'a SharedField<'a>,
-        goal: Option<&'a Goal<'a>>,
-        limit: &'a AtomicU64,
-    ) -> Self {
-        Self {
-            rule,
-            tiling: rule.tiling(),
-            field,
-            goal,
-            limit,
-            weights: Zeroable::zeroed(),
-            values: Zeroable::zeroed(),
-        }
+    pub(super) fn new(rule: &'a R, goal: Option<&'a Goal<'a>>, limit: &'a AtomicU64) -> Self {
+        Self { rule, tiling: rule.tiling(), goal, limit, weights: Zeroable::zeroed(), values: Zeroable::zeroed() }
     }
 
-    /// # Safety
-    /// No other thread may meanwhile work on the turn's block or one that touches it.
-    pub unsafe fn take(&mut self, level: Level, mut turn: Turn) -> Turn {
-        let corner = (turn.block / self.tiling.blocks.1 * BLOCK, turn.block % self.tiling.blocks.1 * BLOCK);
+    /// Takes a turn at a block, whose cells are `cells`.
+    pub(super) fn take(&mut self, level: Level, mut turn: Turn, mut cells: Claim) -> Turn {
+        if turn.waiting.is_new() {
+            cells.touch();
+        }
+        let corner = self.tiling.corner(turn.block);
         for visits in 0..MOST_VISITS {
             let Some((key, tile)) = turn.waiting.cheapest() else { break };
             if key > self.limit.load(Relaxed) || (visits >= FEWEST_VISITS && key > turn.rival) {
@@ -59,20 +50,23 @@ impl<'a, R: Rule> Visitor<'a, R> {
             }
             turn.waiting.take(tile);
             let tile = (corner.0 + tile / BLOCK, corner.1 + tile % BLOCK);
-            // SAFETY: the tile is in the block, which the caller holds.
-            dispatch!(level, simd => unsafe { self.visit(simd, tile, &mut turn) });
+            dispatch!(level, simd => self.visit(simd, tile, &mut turn, &mut cells));
         }
         turn
     }
 
-    /// # Safety
-    /// No other thread may meanwhile touch the tile's cells.
+    /// Notes that the goal can be reached at the cost `best`.
+    #[inline]
+    pub(super) fn arrive(&self, best: f64) {
+        if best < f64::INFINITY {
+            self.limit.fetch_min(Goal::with_margin(best).to_bits(), Relaxed);
+        }
+    }
+
     #[inline(always)]
-    unsafe fn visit<S: Simd>(&mut self, simd: S, tile: Tile, turn: &mut Turn) {
-        let window = self.tiling.window(tile);
-        // SAFETY: the tiling is the field's, and the caller holds the tile.
-        let mut cells = unsafe { self.field.claim(window) };
-        cells.load(&mut self.values[0]);
+    fn visit<S: Simd>(&mut self, simd: S, tile: Tile, turn: &mut Turn, cells: &mut Claim) {
+        let window = self.tiling.window(tile, 1);
+        cells.load(&window, &mut self.values[0]);
         self.rule.weigh(simd, &window, &mut self.weights);
 
         let last = window.size.map(|size| size - 1);
@@ -81,17 +75,30 @@ impl<'a, R: Rule> Visitor<'a, R> {
         for (row, line) in plane.iter().enumerate() {
             (before[1][0][row], before[1][1][row]) = (line[0], line[last[1]]);
         }
-        if settle(simd, self.rule, &self.weights, &mut self.values) {
-            cells.store(&self.values[0]);
-            for axis in 0..2 {
-                for (end, line) in [0, last[axis]].into_iter().enumerate() {
+        let changed = settle(simd, self.rule, &self.weights, &mut self.values);
+        if let Some(goal) = self.goal {
+            self.arrive(goal.best_in(&window, &self.values[0]));
+        }
+        if !changed {
+            return;
+        }
+        let is_thin = cells.store(&window, &self.values[0]) < FEWEST_CELLS && !self.tiling.wraps;
+        for axis in 0..2 {
+            for (end, line) in [0, last[axis]].into_iter().enumerate() {
+                if is_thin {
+                    self.follow_border(&window, axis, line, &before[axis][end], turn, cells);
+                } else {
                     let keys = self.keys(simd, &window, axis, line, &before[axis][end]);
                     self.pass_on(tile, last, (axis, 2 * end as isize - 1), keys, turn);
                 }
             }
         }
-        if let Some(best) = self.goal.and_then(|goal| goal.best_in(&window, &self.values[0])) {
-            self.limit.fetch_min(Goal::with_margin(best).to_bits(), Relaxed);
+    }
+
+    /// Steps on from each cell of a border line that has improved.
+    fn follow_border(&self, window: &Window, axis: usize, line: usize, before: &[f64; SIDE], turn: &mut Turn, cells: &mut Claim) {
+        for lane in (0..SIDE).filter(|&lane| self.values[axis].0[line][lane] < before[lane]) {
+            self.follow(if axis == 0 { window.cell(line, lane) } else { window.cell(lane, line) }, turn, cells);
         }
     }
 

@@ -85,7 +85,7 @@ fn solve<'a>(cost: Grid<'a>, sources: &[Source], options: &DistanceOptions) -> R
     let mut search = Search::new(&rule, None)?;
     let mut ids = Ok(());
     for_each_seed(&rule, sources, |seed| {
-        search.seed(seed.cell, seed.start, seed.start);
+        search.seed(seed.cell, seed.start);
         if options.nearest && ids.is_ok() {
             ids = seed.check_id();
         }
@@ -117,7 +117,7 @@ fn nearest(
     let mut search = Search::new(&tight, None)?;
     for_each_seed(rule, sources, |seed| {
         if surface[seed.cell].abs() == seed.start {
-            search.seed(seed.cell, seed.id, seed.start);
+            search.seed(seed.cell, seed.id);
         }
     })?;
     let ids = search.run(f64::INFINITY, control)?;

@@ -68,7 +68,7 @@ impl Patch {
         let rule = options.travel.rule(cost)?;
         let mut search = Search::resume(&rule, self.field)?;
         for (cell, value) in values {
-            search.seed(cell, value, value);
+            search.seed(cell, value);
             self.greatest_start = self.greatest_start.max(value);
         }
         Ok(Self { field: search.run(self.limit, &options.control)?, ..self })
@@ -128,7 +128,7 @@ impl Shares {
         ids.retain(|&(cell, id)| id < self.ids.get(cell));
         let tight = Tight { rule: &options.travel.rule(cost)?, surface: self.surface.view() };
         let mut search = Search::resume(&tight, self.ids)?;
-        ids.into_iter().for_each(|(cell, id)| search.seed(cell, id, self.surface[cell].abs()));
+        ids.into_iter().for_each(|(cell, id)| search.seed(cell, id));
         Ok(Self { ids: search.run(f64::INFINITY, &options.control)?, ..self })
     }
 

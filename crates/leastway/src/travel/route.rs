@@ -69,7 +69,7 @@ fn solve(cost: Grid, source: &[Place], target: &[Place], options: &RouteOptions)
     let (sources, targets) = (passable_cells(&rule, source, "source")?, passable_cells(&rule, target, "target")?);
     let goal = Goal::new(&targets, &|_| 0.0, &rule, span.least);
     let mut search = Search::new(&rule, Some(&goal))?;
-    sources.iter().for_each(|cell| search.seed(cell, 0.0, 0.0));
+    sources.iter().for_each(|cell| search.seed(cell, 0.0));
     let field = search.run(f64::INFINITY, &options.control)?;
     let found = follow(&rule, |cell| field.get(cell), &sources, &targets);
     if found == Err(Error::NoRoute) {
