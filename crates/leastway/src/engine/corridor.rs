@@ -10,7 +10,7 @@ use super::{Rule, key};
 use crate::Cell;
 
 /// A front of more cells than this is no corridor.
-const WIDEST: usize = 4;
+const WIDEST: usize = 3;
 
 impl<R: Rule> Visitor<'_, R> {
     /// Runs Dijkstra's algorithm from a cell that has improved, within the turn's block and while its front is
@@ -31,7 +31,9 @@ impl<R: Rule> Visitor<'_, R> {
             if let Some(goal) = self.goal {
                 self.arrive(goal.finish(cell, here));
             }
-            for to in self.rule.moves().offsets().iter().filter_map(|&by| self.tiling.beside(cell, by, self.tiling.shape)) {
+            for to in
+                self.rule.moves().offsets().iter().filter_map(|&by| self.tiling.beside(cell, by, self.tiling.shape))
+            {
                 if !cells.window.contains(to) {
                     is_shared = true;
                 } else if let there = cells.get(to)

@@ -139,6 +139,11 @@ impl Claim<'_> {
     }
 
     #[inline(always)]
+    pub fn prefetch(&self, tile: &Window) {
+        tile.prefetch(self.start, self.cols as isize);
+    }
+
+    #[inline(always)]
     pub fn load(&mut self, tile: &Window, plane: &mut Plane) {
         if let Some(rows) = self.rows(tile) {
             for (line, &mut stored) in plane.0.iter_mut().zip(rows) {

@@ -12,6 +12,8 @@ use crate::{Cell, Corners, Error, Grid, Moves, Result, with_view};
 #[derive(Clone, Debug)]
 pub struct Mean<'a> {
     cost: Grid<'a>,
+    /// The transpose of the costs, if they are stored column by column.
+    by_columns: Option<Grid<'a>>,
     /// The cost that NaN stands for.
     nodata: f64,
     pub moves: Moves,
@@ -28,7 +30,8 @@ pub struct Weights {
 
 impl<'a> Mean<'a> {
     pub fn new(cost: Grid<'a>, nodata: f64, moves: Moves, corners: Corners, lengths: Lengths) -> Self {
-        Self { cost, nodata, moves, corners, tiling: Tiling::new(cost.shape(), lengths.wraps), lengths }
+        let by_columns = with_view!(cost, view => view.strides()[0] == 1).then(|| cost.transposed());
+        Self { cost, by_columns, nodata, moves, corners, tiling: Tiling::new(cost.shape(), lengths.wraps), lengths }
     }
 
     pub fn cost(&self) -> &Grid<'a> {
@@ -63,6 +66,15 @@ impl<'a> Mean<'a> {
         let borders =
             |cell| self.around(cell).any(|from| value(from) < f64::INFINITY && self.step(from, cell).is_some());
         if unreached.any(borders) { Err(Error::Overflow) } else { Ok(()) }
+    }
+
+    /// The grid and window that read a tile along the lines of memory, and whether they turn it.
+    #[inline(always)]
+    fn as_stored(&self, window: &Window) -> (&Grid<'a>, Window, bool) {
+        match &self.by_columns {
+            Some(turned) if window.is_whole() => (turned, window.turned(), true),
+            _ => (&self.cost, *window, false),
+        }
     }
 
     /// The weight of each diagonal between `ends`, which brushes the cells `brushed`.
@@ -114,8 +126,9 @@ impl Rule for Mean<'_> {
 
     #[inline]
     fn step(&self, a: Cell, b: Cell) -> Option<f64> {
+        let end = Some(self.half(b)).filter(|&half| half < f64::INFINITY)?;
+        let sum = self.half(a) + end;
         let brushed = || [(a.0, b.1), (b.0, a.1)].map(|cell| self.is_passable(cell));
-        let sum = self.half(a) + self.half(b);
         let allowed = match self.corners {
             _ if a.0 == b.0 || a.1 == b.1 => true,
             Corners::Leak => true,
@@ -125,15 +138,24 @@ impl Rule for Mean<'_> {
         (allowed && sum < f64::INFINITY).then(|| sum * self.lengths.between(a, b))
     }
 
+    #[inline]
+    fn prefetch(&self, window: &Window) {
+        let (cost, window, _) = self.as_stored(window);
+        with_view!(cost, view => window.prefetch(view.as_ptr(), view.strides()[0]));
+    }
+
     #[inline(always)]
     fn weigh<S: Simd>(&self, simd: S, window: &Window, weights: &mut Weights) {
-        let Weights { halves: [halves, turned], steps } = weights;
-        with_view!(&self.cost, view => simd.vectorize(#[inline(always)] || window.read(view, halves)));
+        let (cost, stored, is_turned) = self.as_stored(window);
+        let [first, second] = &mut weights.halves;
+        let (halves, turned) = if is_turned { (second, first) } else { (first, second) };
+        with_view!(cost, view => simd.vectorize(#[inline(always)] || stored.read(view, halves)));
         for row in 0..SIDE {
             let cost = halves.line(simd, row);
             halves.set(row, cost.if_equal(cost, cost, Line::splat(simd, self.nodata)) * Line::splat(simd, 0.5));
         }
         halves.turn(simd, turned);
+        let Weights { halves: [halves, turned], steps } = weights;
         self.weigh_axis::<S, false>(simd, window, halves, &mut steps[0]);
         self.weigh_axis::<S, true>(simd, window, turned, &mut steps[1]);
     }

@@ -23,8 +23,8 @@ use std::time::Duration;
 use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
-pub(crate) use self::{field::Field, goal::Goal, lengths::Lengths, mean::Mean, tight::Tight, trace::trace};
 use self::tiling::{BLOCK, Tiling, Window};
+pub(crate) use self::{field::Field, goal::Goal, lengths::Lengths, mean::Mean, tight::Tight, trace::trace};
 use self::{lanes::Plane, schedule::Schedule, sweep::Steps, visit::Visitor};
 use crate::control::together;
 use crate::{Cell, Control, Moves, Result};
@@ -40,6 +40,9 @@ pub(crate) trait Rule: Sync {
 
     /// The weight of the step between two neighbours, if it is allowed: one lane of [`weigh`](Self::weigh).
     fn step(&self, from: Cell, to: Cell) -> Option<f64>;
+
+    /// Starts to fetch what [`weigh`](Self::weigh) will read.
+    fn prefetch(&self, window: &Window);
 
     fn weigh<S: Simd>(&self, simd: S, window: &Window, weights: &mut Self::Weights);
 

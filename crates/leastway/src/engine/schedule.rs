@@ -69,11 +69,7 @@ impl Turn {
 
     #[inline]
     pub fn wake(&mut self, number: usize, key: Key) {
-        if self.holds(number) {
-            self.waiting.wake(number % TILES, key)
-        } else {
-            self.outbox.push((number, key))
-        }
+        if self.holds(number) { self.waiting.wake(number % TILES, key) } else { self.outbox.push((number, key)) }
     }
 }
 

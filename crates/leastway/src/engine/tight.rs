@@ -57,6 +57,12 @@ impl Rule for Tight<'_, '_> {
         (end.is_finite() && end.is_sign_positive() && start + self.rule.step(from, to)? == end).then_some(0.0)
     }
 
+    #[inline]
+    fn prefetch(&self, window: &Window) {
+        self.rule.prefetch(window);
+        window.prefetch(self.surface.as_ptr(), self.surface.strides()[0]);
+    }
+
     #[inline(always)]
     fn weigh<S: Simd>(&self, simd: S, window: &Window, weights: &mut Weights) {
         self.rule.weigh(simd, window, &mut weights.mean);

@@ -90,7 +90,14 @@ impl Window {
     #[inline]
     pub fn contains(&self, (row, col): Cell) -> bool {
         let across_seam = col == 0 && self.origin[1] + self.size[1] > self.grid_cols;
-        row.wrapping_sub(self.origin[0]) < self.size[0] && (col.wrapping_sub(self.origin[1]) < self.size[1] || across_seam)
+        row.wrapping_sub(self.origin[0]) < self.size[0]
+            && (col.wrapping_sub(self.origin[1]) < self.size[1] || across_seam)
+    }
+
+    /// A whole tile as it lies in the grid's transpose.
+    #[inline]
+    pub fn turned(&self) -> Self {
+        Self { origin: [self.origin[1], self.origin[0]], size: self.size, grid_cols: usize::MAX }
     }
 
     /// The grid's cell at a row and column of the tile.
@@ -98,6 +105,21 @@ impl Window {
     pub fn cell(&self, row: usize, col: usize) -> Cell {
         let col = self.origin[1] + col;
         (self.origin[0] + row, if col == self.grid_cols { 0 } else { col })
+    }
+
+    /// Asks the processor to fetch a tile's cells from a grid that starts at `start` and whose rows are `stride` apart.
+    #[inline(always)]
+    pub fn prefetch<T>(&self, start: *const T, stride: isize) {
+        #[cfg(target_arch = "x86_64")]
+        for row in self.origin[0]..self.origin[0] + self.size[0] {
+            use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+            let first = start.wrapping_offset(row as isize * stride).wrapping_add(self.origin[1]).cast::<i8>();
+            let last = size_of::<T>() * (SIDE - 1);
+            for part in 0..=last.div_ceil(64) {
+                // SAFETY: a prefetch is a hint, harmless at any address.
+                unsafe { _mm_prefetch::<_MM_HINT_T1>(first.wrapping_add(last.min(64 * part))) };
+            }
+        }
     }
 
     /// Copies its cells out of `grid`, with infinity where it overhangs.

@@ -20,7 +20,7 @@ const FEWEST_VISITS: usize = 32;
 const MOST_VISITS: usize = 256;
 
 /// A visit that improves fewer cells than this costs more than stepping through them would.
-const FEWEST_CELLS: u64 = 10;
+const FEWEST_CELLS: u64 = 8;
 
 pub struct Visitor<'a, R: Rule> {
     pub(super) rule: &'a R,
@@ -75,6 +75,12 @@ impl<'a, R: Rule> Visitor<'a, R> {
         for (row, line) in plane.iter().enumerate() {
             (before[1][0][row], before[1][1][row]) = (line[0], line[last[1]]);
         }
+        if let Some((_, next)) = turn.waiting.cheapest() {
+            let corner = self.tiling.corner(turn.block);
+            let next = self.tiling.window((corner.0 + next / BLOCK, corner.1 + next % BLOCK), 1);
+            cells.prefetch(&next);
+            self.rule.prefetch(&next);
+        }
         let changed = settle(simd, self.rule, &self.weights, &mut self.values);
         if let Some(goal) = self.goal {
             self.arrive(goal.best_in(&window, &self.values[0]));
@@ -96,7 +102,15 @@ impl<'a, R: Rule> Visitor<'a, R> {
     }
 
     /// Steps on from each cell of a border line that has improved.
-    fn follow_border(&self, window: &Window, axis: usize, line: usize, before: &[f64; SIDE], turn: &mut Turn, cells: &mut Claim) {
+    fn follow_border(
+        &self,
+        window: &Window,
+        axis: usize,
+        line: usize,
+        before: &[f64; SIDE],
+        turn: &mut Turn,
+        cells: &mut Claim,
+    ) {
         for lane in (0..SIDE).filter(|&lane| self.values[axis].0[line][lane] < before[lane]) {
             self.follow(if axis == 0 { window.cell(line, lane) } else { window.cell(lane, line) }, turn, cells);
         }

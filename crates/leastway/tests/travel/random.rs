@@ -19,6 +19,17 @@ impl Problem {
     fn new(rng: &mut StdRng, (rows, cols): (usize, usize)) -> Self {
         let (kind, walls) = (rng.random_range(0..6), *[0.0, 0.0, 0.1, 0.3, 0.5].choose(rng).unwrap());
         let mut cost = Array2::from_shape_fn((rows, cols), |(row, col)| match kind {
+            // A channel that is stitched across the tiles' borders.
+            5 if (row + 1) % 15 > 2 && col % 40 > 0
+                || [(0, 1), (1, 1), (1, 3), (2, 3)].contains(&((row + 1) % 15, col % 4)) =>
+            {
+                if walls > 0.0 {
+                    f64::NAN
+                } else {
+                    1e6
+                }
+            }
+            5 => 1.0,
             _ if rng.random_bool(walls) => *[f64::NAN, f64::INFINITY].choose(rng).unwrap(),
             0 => 0.01,
             1 => rng.random_range(0..3).into(),
