@@ -3,23 +3,9 @@
 //! With steps of length 1, the mean rule pays half a cell on entering it and half on leaving, so only the halves
 //! at the two ends are left to add. NaN is free, as nothing passes there anyway, and infinity cannot be used.
 
-use ndarray::Array2;
-
 use crate::cell_set::CellSet;
 use crate::engine::{Goal, Lengths, Mean, Search, trace};
 use crate::{Cell, Control, Corners, Grid, Moves, Result, RowLengths, costs};
-
-fn rule(prices: Grid, moves: Moves) -> Mean {
-    Mean::new(prices, 0.0, moves, Corners::Leak, Lengths::uniform(RowLengths { across: 1.0, down: 1.0, diagonal: 1.0 }))
-}
-
-fn search<'a, 'b>(rule: &'a Mean<'b>, from: &[Cell], goal: Option<&'a Goal<'a>>) -> Result<Search<'a, Mean<'b>>> {
-    let mut search = Search::new(rule, goal)?;
-    for &cell in from.iter().filter(|&&cell| rule.is_passable(cell)) {
-        search.seed(cell, rule.half(cell));
-    }
-    Ok(search)
-}
 
 /// The cheapest chain from a cell of `from` to a cell of `to`, if one costs at most `limit`.
 pub(crate) fn cheapest(
@@ -30,12 +16,15 @@ pub(crate) fn cheapest(
     limit: f64,
     control: &Control,
 ) -> Result<Option<Vec<Cell>>> {
-    let rule = rule(prices, moves);
+    let lengths = Lengths::uniform(RowLengths { across: 1.0, down: 1.0, diagonal: 1.0 });
+    let rule = Mean::new(prices, 0.0, moves, Corners::Leak, lengths);
     let (mut sources, mut targets) = (CellSet::new(prices.shape())?, CellSet::new(prices.shape())?);
     to.iter().for_each(|&cell| targets.insert(cell));
     let toll = |cell| rule.half(cell);
     let goal = Goal::new(&targets, &toll, &rule, 0.0);
-    let field = search(&rule, from, Some(&goal))?.run(limit, control)?;
+    let mut search = Search::new(&rule, Some(&goal))?;
+    from.iter().filter(|&&cell| rule.is_passable(cell)).for_each(|&cell| search.seed(cell, rule.half(cell)));
+    let field = search.run(limit, control)?;
     let value = |cell| field.get(cell);
     let Some((end, _)) = goal.best(value).filter(|&(_, cost)| cost <= limit) else {
         if limit == f64::INFINITY {
@@ -45,15 +34,4 @@ pub(crate) fn cheapest(
     };
     from.iter().filter(|&&cell| value(cell) == rule.half(cell)).for_each(|&cell| sources.insert(cell));
     trace(&rule, value, &sources, end).map(Some)
-}
-
-/// The cost of the cheapest chain from `from` to each cell, that cell included; infinity above `limit`.
-pub(crate) fn costs(prices: Grid, moves: Moves, from: &[Cell], limit: f64, control: &Control) -> Result<Array2<f64>> {
-    let rule = rule(prices, moves);
-    let mut costs = search(&rule, from, None)?.run(limit, control)?.finish(control, |value| value);
-    crate::with_view!(prices, prices => costs.zip_mut_with(&prices, |cost, price| {
-        let sum = *cost + 0.5 * crate::Number::to_f64(*price).max(0.0);
-        *cost = if sum <= limit { sum } else { f64::INFINITY };
-    }));
-    Ok(costs)
 }
