@@ -114,7 +114,11 @@ pub fn run(options: &Options, shared: &Shared) -> Result<()> {
         }
     };
     if let Some(file) = picture_file {
-        file.write(|out| out.write_all(&picture::barrier(cost, labels, &source, &target, &barrier)))?;
+        let png = match ground {
+            Ground::Letters(letters) if prices.is_none() => picture::game(letters, &source, &target, &barrier),
+            _ => picture::barrier(cost, labels, &source, &target, &barrier),
+        };
+        file.write(|out| out.write_all(&png))?;
     }
     if options.show {
         shared.draw(|colour| show::barrier(ground, &barrier, colour));

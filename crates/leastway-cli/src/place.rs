@@ -31,9 +31,16 @@ pub struct PlaceArg {
 
 #[derive(Clone)]
 enum Kind {
-    Plain(Place<'static>),
+    Plain(Plain),
     Point(f64, f64, System),
     File,
+}
+
+/// A place that needs neither a file nor a map.
+#[derive(Clone)]
+pub enum Plain {
+    Side(String),
+    Cell(Cell),
 }
 
 impl PlaceArg {
@@ -62,23 +69,21 @@ impl Kind {
             ("cell", _) => {
                 let cell = pair.and_then(|(row, col)| row.parse().ok().zip(col.parse().ok()));
                 let (row, col) = cell.ok_or(anyhow!("a cell is two whole numbers from 0 up, as in cell:10,25"))?;
-                Self::Plain(Place::Cell(row, col))
+                Self::Plain(Plain::Cell((row, col)))
             }
             ("", Some((x, y))) => Self::Point(x, y, System::Map),
             ("lonlat", Some((lon, lat))) | ("latlon", Some((lat, lon))) => Self::Point(lon, lat, System::lonlat()),
             ("lonlat" | "latlon", None) => bail!("a point is two numbers of degrees, as in lonlat:-77.41,39.42"),
-            _ => match Place::named(&text) {
-                Some(side) => Self::Plain(side),
-                None if text == "-" || path.try_exists().unwrap_or(true) => Self::File,
-                None => bail!("there is no such file, and it is no other place\n\n{HELP}"),
-            },
+            _ if Place::named(&text).is_some() => Self::Plain(Plain::Side(text)),
+            _ if text == "-" || path.try_exists().unwrap_or(true) => Self::File,
+            _ => bail!("there is no such file, and it is no other place\n\n{HELP}"),
         })
     }
 }
 
 /// A place with its file read.
 pub enum Loaded<T = Cover> {
-    Plain(Place<'static>),
+    Plain(Plain),
     Mask(Raster),
     Vector(T),
 }
@@ -86,24 +91,11 @@ pub enum Loaded<T = Cover> {
 impl Loaded {
     pub fn place(&self) -> Place<'_> {
         match self {
-            Self::Plain(place) => reborrow(place),
+            Self::Plain(Plain::Side(name)) => Place::named(name).expect("checked when it was parsed"),
+            Self::Plain(Plain::Cell((row, col))) => Place::Cell(*row, *col),
             Self::Mask(mask) => Place::Mask(mask.grid()),
             Self::Vector(cover) => cover.place(),
         }
-    }
-}
-
-/// Views do not shorten their lifetimes by themselves, so neither do places.
-fn reborrow<'a>(place: &Place<'static>) -> Place<'a> {
-    match *place {
-        Place::Top => Place::Top,
-        Place::Bottom => Place::Bottom,
-        Place::Left => Place::Left,
-        Place::Right => Place::Right,
-        Place::Edge => Place::Edge,
-        Place::Cell(row, col) => Place::Cell(row, col),
-        Place::Cells(ref cells) => Place::Cells(cells.clone()),
-        Place::Mask(mask) => Place::Mask(mask.reborrow()),
     }
 }
 

@@ -1,6 +1,6 @@
 //! From a layer's coordinates to a raster's grid, and what to say when they do not fit.
 
-use leastway::Cell;
+use leastway::{Cell, memory};
 
 use super::burn::Burner;
 use super::frame::Frame;
@@ -21,7 +21,14 @@ pub(super) struct Placer<'a> {
     extent: Option<Bounds>,
     layer_in_degrees: bool,
     map_in_degrees: bool,
+    /// What burning the parts placed so far may take.
+    bytes: std::cell::Cell<usize>,
 }
+
+/// The most that burning keeps for each row that an edge crosses.
+const BYTES_PER_CROSSING: usize = 64;
+/// Free memory is checked each time that burning may have taken this much more.
+const BYTES_PER_CHECK: usize = 1 << 28;
 
 /// The lattice that outlines a raster in another system has this many steps.
 const EXTENT_STEPS: usize = 16;
@@ -53,7 +60,16 @@ impl<'a> Placer<'a> {
         };
         let map_in_degrees = layer.system != System::Cells && frame.is_geographic();
         let layer_in_degrees = if let System::Crs(crs) = &layer.system { crs.is_geographic() } else { map_in_degrees };
-        Ok(Self { layer, frame, projection, bounds: frame.bounds(), extent, layer_in_degrees, map_in_degrees })
+        Ok(Self {
+            layer,
+            frame,
+            projection,
+            bounds: frame.bounds(),
+            extent,
+            layer_in_degrees,
+            map_in_degrees,
+            bytes: 0.into(),
+        })
     }
 
     fn to_map(&self, point: Point) -> Option<Point> {
@@ -110,7 +126,20 @@ impl<'a> Placer<'a> {
         let own = Bounds::around(part.points());
         let turns =
             Self::turns(self.map_in_degrees).iter().filter(|&&turn| turn == 0.0 || own.meets(&self.bounds, turn));
-        Ok(turns.filter_map(|turn| part.moved(|[x, y]| Some(self.to_grid([x + turn, y])))).collect())
+        let placed = Vec::from_iter(turns.filter_map(|turn| part.moved(|[x, y]| Some(self.to_grid([x + turn, y])))));
+        self.reserve(&placed).map_err(|cause| self.layer.fault(index, cause))?;
+        Ok(placed)
+    }
+
+    /// A small file of long zigzags can take far more memory than its size.
+    fn reserve(&self, parts: &[Part]) -> leastway::Result<()> {
+        let row = |point: Point| point[1].clamp(0.0, self.frame.shape.0 as f64);
+        let edges = parts.iter().flat_map(Part::paths).flat_map(|path| path.windows(2));
+        let crossings: f64 = edges.map(|edge| (row(edge[1]) - row(edge[0])).abs()).sum();
+        let bytes = (crossings as usize).saturating_mul(BYTES_PER_CROSSING);
+        let before = self.bytes.replace(self.bytes.get().saturating_add(bytes));
+        let is_due = before / BYTES_PER_CHECK != self.bytes.get() / BYTES_PER_CHECK;
+        if is_due { memory::ensure(bytes.max(BYTES_PER_CHECK)) } else { Ok(()) }
     }
 
     fn is_near(&self, part: &Part) -> bool {

@@ -14,9 +14,13 @@ use crate::{Error, Result, sidecar, text};
 
 pub(super) fn read(layer: &mut Layer) -> Result<()> {
     let path = layer.name.clone();
-    let damaged = |cause| Error::new(&path, format!("not a whole shapefile: {cause}"));
-    let mut reader = match sidecar::replacing(&path, &["shx"]) {
-        Some(index) => ShapeReader::with_shx(load(&path)?, load(&index)?),
+    let index = sidecar::replacing(&path, &["shx"]);
+    let damaged = |cause| {
+        let or_index = index.as_ref().map_or(String::new(), |index| format!(", or its index {},", index.display()));
+        Error::new(&path, format!("this shapefile{or_index} is damaged or cut short: {cause}"))
+    };
+    let mut reader = match &index {
+        Some(index) => ShapeReader::with_shx(load(&path)?, load(index)?),
         None => ShapeReader::new(load(&path)?),
     }
     .map_err(damaged)?;
@@ -75,7 +79,7 @@ fn parts(shape: &Shape) -> Option<Vec<Part>> {
 
 /// Reads the wanted fields, and drops the features that an editor has marked as deleted.
 fn read_table(layer: &mut Layer, path: &Path) -> Result<()> {
-    let damaged = |cause: dbase::Error| Error::new(path, format!("not a whole dBase table: {cause}"));
+    let damaged = |cause: dbase::Error| Error::new(path, format!("this table is damaged or cut short: {cause}"));
     let mut table = dbase::File::open(load(path)?).map_err(damaged)?;
     let columns = layer.find_fields(&Vec::from_iter(table.fields().iter().map(|field| field.name())))?;
     let (shapes, records) = (layer.features.len(), table.num_records());

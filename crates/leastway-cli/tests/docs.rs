@@ -1,0 +1,23 @@
+//! Runs the `console` blocks of the README and the docs, each page in a new folder with a copy of `examples`.
+
+use std::path::Path;
+use std::{env, fs};
+
+#[test]
+fn the_examples_print_what_the_docs_say() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.chain([root.join("README.md")]).filter(|page| page.extension().is_some_and(|end| end == "md")) {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("examples")).unwrap();
+        for example in fs::read_dir(root.join("examples")).unwrap().map(Result::unwrap) {
+            if example.path().is_file() {
+                fs::copy(example.path(), folder.path().join("examples").join(example.file_name())).unwrap();
+            }
+        }
+        // This is the only test of its process, so it may move.
+        env::set_current_dir(&folder).unwrap();
+        trycmd::TestCases::new().case(&page).register_bin("leastway", Path::new(env!("CARGO_BIN_EXE_leastway")));
+        env::set_current_dir(&root).unwrap();
+    }
+}
