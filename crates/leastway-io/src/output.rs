@@ -186,13 +186,16 @@ impl Draft {
         match self.name {
             #[cfg(target_os = "linux")]
             Name::None => {
-                use rustix::fs::{AtFlags, CWD, linkat};
+                use rustix::fs::{AtFlags, CWD, RenameFlags, linkat, renameat_with};
                 use std::os::fd::AsRawFd;
                 let draft = format!("/proc/self/fd/{}", self.file.as_raw_fd());
                 let link = |name: &Path| Ok(linkat(CWD, &draft, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
-                // A link cannot replace a file; only a rename can.
+                // A link cannot replace a file.
                 link(target).or_else(|_: io::Error| {
-                    Ok(hidden().make_in(target.parent().unwrap_or(target), link)?.persist(target)?)
+                    let named = hidden().make_in(target.parent().unwrap_or(target), link)?;
+                    // On ext4 a plain rename waits for the disk, which takes longer than the solve.
+                    let swap = || renameat_with(CWD, named.path(), CWD, target, RenameFlags::EXCHANGE).is_ok();
+                    if target.is_file() && swap() { named.close() } else { Ok(named.persist(target)?) }
                 })
             }
             Name::Temporary(name) => {

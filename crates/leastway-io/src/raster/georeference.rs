@@ -108,14 +108,20 @@ const TOLERANCE: f64 = 0.01;
 
 pub(super) fn check_lines_up(raster: &Raster, reference: &Raster) -> Result<()> {
     let places = raster.georeference().zip(reference.georeference());
-    let systems = places.and_then(|(ours, theirs)| ours.crs.as_ref().zip(theirs.crs.as_ref()));
+    let near = |a: (f64, f64), b: (f64, f64)| (a.0 - b.0).hypot(a.1 - b.1) <= TOLERANCE;
     let coincide = |(ours, theirs): (&Georeference, &Georeference)| {
-        corners(raster.shape()).into_iter().all(|corner| {
-            let (row, col) = theirs.transform.to_grid(ours.transform.to_map(corner));
-            (row - corner.0).hypot(col - corner.1) <= TOLERANCE
-        })
+        corners(raster.shape())
+            .into_iter()
+            .all(|corner| near(corner, theirs.transform.to_grid(ours.transform.to_map(corner))))
     };
-    let difference = if systems.is_some_and(|(ours, theirs)| !ours.same_as(theirs)) {
+    // Files round a system's parameters differently, so two systems also agree if no corner moves between them.
+    let agree = |(ours, theirs): (&Georeference, &Georeference)| {
+        let (Some(from), Some(to), transform) = (&ours.crs, &theirs.crs, ours.transform) else { return true };
+        let stays =
+            |corner| from.convert(transform.to_map(corner), to).is_some_and(|at| near(corner, transform.to_grid(at)));
+        from.same_as(to) || corners(raster.shape()).into_iter().all(stays)
+    };
+    let difference = if !places.is_none_or(agree) {
         "coordinate system"
     } else if raster.shape() != reference.shape() {
         "size"

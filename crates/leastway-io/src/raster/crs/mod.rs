@@ -74,10 +74,16 @@ impl Crs {
         outline(self).is_some_and(|ours| Some(ours) == outline(other))
     }
 
+    /// What `point` in this system is in `other`, if the library can tell.
+    pub(super) fn convert(&self, point: (f64, f64), other: &Self) -> Option<(f64, f64)> {
+        let (from, to) = (self.definition().ok()?, other.definition().ok()?);
+        proj_core::Transform::from_crs_defs(&from, &to).ok()?.convert(point).ok()
+    }
+
     /// The text of a `.prj` file.
     pub(super) fn prj(&self) -> Result<String, String> {
         let text = self.stored_text()?;
-        if wkt::is_geographic(&text).is_some() || wkt::is_wkt(&text) {
+        if wkt::is_geographic(&text).is_some() && !wkt::is_version_2(&text) {
             return Ok(text);
         }
         wkt::of(&self.definition()?)
@@ -92,7 +98,7 @@ impl Crs {
             return Ok(Keys::from_code(code, self.is_geographic()));
         }
         let advice = "the input's .prj is not WKT; rewrite it with: gdalsrsinfo -o wkt_esri ESRI::FILE.prj";
-        let wkt = self.prj().ok().filter(|text| wkt::is_wkt(text)).ok_or(advice)?;
+        let wkt = if wkt::is_wkt(text) { text.clone() } else { wkt::of(&self.definition().map_err(|_| advice)?)? };
         Keys::from_wkt(&wkt).ok_or_else(|| "the input's .prj is too long for a GeoTIFF".to_owned())
     }
 }

@@ -5,7 +5,7 @@ use proj_core::CrsDef;
 use crate::text::excerpt;
 
 /// Names that GDAL and ESRI write, and what the parser calls the same projection.
-const PARSER_NAMES: [(&str, &str); 9] = [
+const PARSER_NAMES: [(&str, &str); 10] = [
     ("Albers_Conic_Equal_Area", "Albers_Equal_Area"),
     ("Albers", "Albers_Equal_Area"),
     ("Gauss_Kruger", "Transverse_Mercator"),
@@ -16,6 +16,8 @@ const PARSER_NAMES: [(&str, &str); 9] = [
     ("Stereographic_South_Pole", "Polar_Stereographic"),
     // The parser would take this for the double stereographic, a different projection. It refuses the new name.
     ("Stereographic", "Plain_Stereographic"),
+    // Likewise for a Krovak whose axes point south and west.
+    ("Krovak", "Krovak_With_Any_Axes"),
 ];
 
 pub(super) fn is_wkt(text: &str) -> bool {
@@ -70,14 +72,46 @@ pub(super) fn for_parser(text: &str) -> String {
     let Some((_, known)) = PARSER_NAMES.iter().find(|(written, _)| written.eq_ignore_ascii_case(name)) else {
         return text.to_owned();
     };
+    if name == "Krovak" && elements(text, "PARAMETER").any(|it| name_and_number(it) == ("X_Scale", Some(-1.0))) {
+        return text.to_owned();
+    }
     let text = text.replace(&format!("\"{name}\"]"), &format!("\"{known}\"]"));
     if name.ends_with("_Pole") { text.replace("Standard_Parallel_1", "standard_parallel") } else { text }
 }
 
-/// WKT for a definition, in names that GDAL knows.
+/// What the library writes, and what GDAL reads as the same.
+const GDAL_NAMES: [(&str, &str); 7] = [
+    ("\"Albers_Equal_Area\"]", "\"Albers_Conic_Equal_Area\"]"),
+    ("Hotine_Oblique_Mercator_Variant_B", "Hotine_Oblique_Mercator_Azimuth_Center"),
+    ("of_projection_center", "of_center"),
+    ("easting_at_projection_center", "false_easting"),
+    ("northing_at_projection_center", "false_northing"),
+    ("PARAMETER[\"standard_parallel\"", "PARAMETER[\"latitude_of_origin\""),
+    ("Popular_Visualisation_Pseudo_Mercator", "Mercator_Auxiliary_Sphere"),
+];
+
+/// WKT for a definition, as GDAL reads it.
 pub(super) fn of(system: &CrsDef) -> Result<String, String> {
-    let text = proj_wkt::to_wkt(system).map_err(|cause| cause.to_string())?;
-    Ok(text.replace("PROJECTION[\"Albers_Equal_Area\"]", "PROJECTION[\"Albers_Conic_Equal_Area\"]"))
+    let order = proj_core::lookup_authority_axis_order(system.epsg()).unwrap_or_default();
+    let mut text = proj_wkt::to_wkt(&system.clone().with_axis_order(order)).map_err(|cause| cause.to_string())?;
+    let method = projection(&text).unwrap_or_default();
+    // The library has no prime meridian but Greenwich, and EPSG numbers the systems that have another from 4801.
+    if matches!(system.base_geographic_crs_epsg(), Some(4801..=4904))
+        || ["Laborde", "Michigan", "Variant_C", "1SP_Variant_B"].iter().any(|rare| method.contains(rare))
+    {
+        return Err(format!("{} cannot be put in a .prj file", system.name()));
+    } else if method == "Polar_Stereographic" {
+        // GDAL has the standard parallel in place of the pole.
+        for pole in ["90", "-90"] {
+            text = text.replace(&format!("PARAMETER[\"latitude_of_origin\",{pole}],"), "");
+        }
+    }
+    Ok(GDAL_NAMES.iter().fold(text, |text, (written, known)| text.replace(written, known)))
+}
+
+/// Whether this is the WKT of 2015 or later, which programs do not expect in a `.prj` file.
+pub(super) fn is_version_2(text: &str) -> bool {
+    text.split_once('[').is_some_and(|(keyword, _)| keyword.trim_end().ends_with("CRS"))
 }
 
 /// The projection and its numbers, by which two systems that the library does not know can be compared.
