@@ -354,7 +354,7 @@ def test_output_bytes_do_not_depend_on_threads(run):
 
 @pytest.mark.parametrize(
     "transform",
-    [PLACE, Affine(30, 0, 5e5, 0, 20, 43e5), PLACE * Affine.rotation(30)],
+    [PLACE, Affine(30, 0, 5e5, 0, 20, 43e5), PLACE @ Affine.rotation(30)],
     ids=["north-up", "south-up", "rotated"],
 )
 @pytest.mark.parametrize("form", ["Area", "Point", "world file", "aux.xml"])
@@ -365,7 +365,7 @@ def test_transforms(run, transform, form):
         os.rename("cost.tif", "placed.tif")
         with rasterio.Env(GDAL_PAM_ENABLED=form == "aux.xml"):
             copy("placed.tif", "cost.tif", profile="BASELINE", tfw=form == "world file")
-    x, y = transform * (7.1, 5.9)
+    x, y = transform @ (7.1, 5.9)
     run("distance", "cost.tif", f"--from={x},{y}", "-o", "out.tif")
     with rasterio.open("out.tif") as made:
         assert made.transform.almost_equals(transform, 1e-7)
@@ -376,7 +376,7 @@ def test_ascii_output_turns_south_up_maps_and_refuses_rotated_ones(run, refusal)
     run("distance", save("cost.tif", CLASSES, transform=Affine(30, 0, 0, 0, 20, 0)), *START, "-o", "out.asc")
     with rasterio.open("out.asc") as made:
         assert next(made.sample([(15, 10)])) == 0
-    assert "rotated" in refusal(save("cost.tif", CLASSES, transform=PLACE * Affine.rotation(30)), "-o", "new.asc")
+    assert "rotated" in refusal(save("cost.tif", CLASSES, transform=PLACE @ Affine.rotation(30)), "-o", "new.asc")
 
 
 @pytest.mark.parametrize(
@@ -401,14 +401,14 @@ def test_coordinate_systems_survive(run, crs, given, made):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"transform": PLACE * Affine.translation(0.5, 0)}, "position"),
-        ({"transform": PLACE * Affine.scale(2), "cells": CLASSES[:9, :9]}, "size"),
+        ({"transform": PLACE @ Affine.translation(0.5, 0)}, "position"),
+        ({"transform": PLACE @ Affine.scale(2), "cells": CLASSES[:9, :9]}, "size"),
         ({"crs": "EPSG:4326", "transform": Affine(0.001, 0, -75.01, 0, -0.001, 38.86)}, "coordinate system"),
     ],
 )
 @pytest.mark.parametrize(
     "reference",
-    [{}, {"crs": "+proj=tmerc +lon_0=-75 +x_0=500000 +k=0.9996 +datum=WGS84"}, {"transform": PLACE * Affine.rotation(9)}],
+    [{}, {"crs": "+proj=tmerc +lon_0=-75 +x_0=500000 +k=0.9996 +datum=WGS84"}, {"transform": PLACE @ Affine.rotation(9)}],
 )
 def test_mismatches_come_with_a_line_that_mends_them(run, refusal, change, cause, reference):
     save("the cost.tif", CLASSES, **reference)

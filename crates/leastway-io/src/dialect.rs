@@ -93,9 +93,12 @@ impl Dialect {
                 _ => format!("{} is not a number{advice}", excerpt(field)),
             });
         };
+        if !may_be_thousands(field) {
+            return Ok(number);
+        }
         let point_in_doubt = !self.decimal_point && (self.decimal_comma || self.separator == b';');
         let in_doubt = if field.contains(',') { !self.decimal_comma } else { point_in_doubt };
-        if in_doubt && may_be_thousands(field) {
+        if in_doubt {
             let whole = field.replace([',', '.'], "");
             return Err(format!("{field} may be {whole} or a fraction; write {whole} or {field}0"));
         }
@@ -105,6 +108,9 @@ impl Dialect {
 
 /// Whether this looks like `1,234` or `12.345`.
 fn may_be_thousands(field: &str) -> bool {
+    if field.len() < 5 || !b",.".contains(&field.as_bytes()[field.len() - 4]) {
+        return false;
+    }
     let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
     field.trim_start_matches('-').split_once([',', '.']).is_some_and(|(head, tail)| {
         tail.len() == 3 && (1..=3).contains(&head.len()) && !head.starts_with('0') && digits(head) && digits(tail)

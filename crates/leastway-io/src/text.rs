@@ -29,8 +29,12 @@ pub(crate) fn line_ends(text: &[u8]) -> usize {
 }
 
 /// A number whose decimal mark is a point or a comma.
+#[inline]
 pub(crate) fn number(field: &str) -> Option<f64> {
-    field.parse().ok().or_else(|| field.replace(',', ".").replace('\u{2212}', "-").parse().ok())
+    let parse = |numeral: &str| fast_float2::parse(numeral).ok();
+    parse(field).or_else(|| {
+        field.contains([',', '\u{2212}']).then(|| parse(&field.replace(',', ".").replace('\u{2212}', "-")))?
+    })
 }
 
 /// Whether this is one of the usual words for a missing value.

@@ -113,10 +113,9 @@ impl Layout {
             let (at, mut count, mut any) = (job.start + record.start, 0, false);
             for field in record.fields() {
                 if self.columns.contains(&count) {
-                    let value = match self.dialect.number(field) {
-                        Ok(value) => value,
-                        Err(_) if field.is_empty() || text::is_nodata(field) => f64::NAN,
-                        Err(cause) => return Err((at, Some(count), cause)),
+                    let value = match field.is_empty() || text::is_nodata(field) {
+                        true => f64::NAN,
+                        false => self.dialect.number(field).map_err(|cause| (at, Some(count), cause))?,
                     };
                     piece.push(value, field);
                     filled[count - self.columns.start] |= !field.is_empty();

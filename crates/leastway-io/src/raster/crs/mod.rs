@@ -3,7 +3,7 @@
 mod keys;
 mod wkt;
 
-use proj_core::{AxisOrder, CrsDef};
+use proj_core::{AxisOrder, CrsDef, datum};
 
 pub(super) use keys::Keys;
 
@@ -68,6 +68,13 @@ impl Crs {
             return true;
         }
         if let (Ok(ours), Ok(theirs)) = (self.definition(), other.definition()) {
+            // A file that gives only an ellipsoid leaves its datum open.
+            let open = |crs: &CrsDef| crs.datum().epsg() == 0 && !crs.datum().has_known_wgs84_transform();
+            let (a, b) = (ours.datum().ellipsoid(), theirs.datum().ellipsoid());
+            let same_shape = (a.semi_major_axis() - b.semi_major_axis()).abs() + (a.b() - b.b()).abs() < 0.01;
+            if same_shape && (open(&ours) || open(&theirs)) {
+                return ours.with_datum(datum::WGS84).semantically_equivalent(&theirs.with_datum(datum::WGS84));
+            }
             return ours.semantically_equivalent(&theirs);
         }
         let outline = |crs: &Self| wkt::outline(&crs.prj().ok()?);

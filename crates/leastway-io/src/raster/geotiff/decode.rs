@@ -6,7 +6,7 @@ use leastway::{Control, memory};
 use tiff_reader::{ByteOrder, Ifd, filters};
 use weezl::BitOrder;
 
-use super::{Tiff, damaged};
+use super::{Tiff, damaged, predictor};
 use crate::raster::band::Window;
 use crate::raster::cells::{Cells, Kind, bit_field, swap_bytes};
 use crate::raster::{Fault, format};
@@ -92,7 +92,7 @@ impl<'a> Image<'a> {
         let kind = kind.ok_or_else(|| unsupported(format!("TIFF sample format {formats:?} of {sizes:?} bits")))?;
         // Codecs that have no predictor ignore the tag.
         let predictor = if matches!(codec, Codec::None | Codec::PackBits) { 1 } else { ifd.predictor() };
-        let predictable = bits.is_multiple_of(8) && (predictor == 2 || predictor == 3 && kind.is_float());
+        let predictable = matches!(bits, 8 | 16 | 32 | 64) && (predictor == 2 || predictor == 3 && kind.is_float());
         if predictor != 1 && !predictable {
             return Err(unsupported(format!("TIFF predictor {predictor} on {bits} bits")));
         } else if ifd.fill_order() != 1 || ifd.photometric_interpretation() == Some(6) {
@@ -214,7 +214,14 @@ impl<'a> Image<'a> {
             }
         }
         let (block, order) = (&mut block[..rows * line_bytes], self.tiff.order);
-        if self.predictor != 1 {
+        if self.predictor == 3 {
+            let undo = match self.bits {
+                16 => predictor::undo::<2>,
+                32 => predictor::undo::<4>,
+                _ => predictor::undo::<8>,
+            };
+            block.chunks_mut(line_bytes).for_each(|line| undo(line, self.samples, &mut unpacker.planes));
+        } else if self.predictor == 2 {
             let (bits, samples) = (self.bits as u16, self.samples as u16);
             for line in block.chunks_mut(line_bytes) {
                 filters::fix_endianness_and_predict(line, bits, samples, order, self.predictor)?;
@@ -253,6 +260,7 @@ impl<'a> Image<'a> {
 #[derive(Default)]
 struct Unpacker {
     block: Vec<u8>,
+    planes: Vec<u8>,
     deflate: Option<libdeflater::Decompressor>,
     lzw: Option<weezl::decode::Decoder>,
     zstd: Option<zstd::bulk::Decompressor<'static>>,

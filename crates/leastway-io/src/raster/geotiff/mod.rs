@@ -2,6 +2,8 @@
 
 mod decode;
 mod place;
+mod predictor;
+mod runs;
 mod write;
 
 use std::path::Path;

@@ -10,7 +10,8 @@ use tiff_reader::constants::{Compression, Predictor};
 use tiff_reader::{Tag, TagValue};
 use tiff_writer::{ImageBuilder, TiffWriteSample, TiffWriter, WriteOptions};
 
-use super::{GDAL_NODATA, place};
+use super::{GDAL_NODATA, place, predictor, runs};
+use crate::raster::cells::Sample;
 use crate::raster::crs::Keys;
 use crate::raster::write::in_order;
 use crate::raster::{Transform, Values};
@@ -36,7 +37,14 @@ pub(in crate::raster) fn write(
         Values::Mask(view) => write_tiles(out, image, view, control, u8::from, <[u8]>::copy_from_slice),
         Values::Surface(view) => {
             let image = nodata(image, UNREACHED).predictor(Predictor::FloatingPoint);
-            write_tiles(out, image, view, control, |cost| if cost.is_finite() { cost } else { UNREACHED }, predict)
+            write_tiles(
+                out,
+                image,
+                view,
+                control,
+                |cost| if cost.is_finite() { cost } else { UNREACHED },
+                predictor::apply,
+            )
         }
         // GDAL reads 64-bit integers only since 2022.
         Values::Ids(view) if view.fold(true, |all, &id| all & i32::try_from(id).is_ok()) => {
@@ -50,7 +58,7 @@ pub(in crate::raster) fn write(
     })
 }
 
-fn write_tiles<V: Copy + Sync, T: TiffWriteSample + Pod>(
+fn write_tiles<V: Copy + Sync, T: TiffWriteSample + Sample>(
     out: &mut (impl Write + Seek + Send),
     image: ImageBuilder,
     view: ArrayView2<V>,
@@ -74,6 +82,9 @@ fn write_tiles<V: Copy + Sync, T: TiffWriteSample + Pod>(
                 ArrayViewMut1::from(&mut line[..row.len()]).zip_mut_with(&row, |stored, &value| *stored = store(value));
                 encode_line(out, &line);
             }
+            if T::KIND.is_float() {
+                return runs::compress(&plain, packed);
+            }
             packed.resize(compressor.zlib_compress_bound(plain.len()), 0);
             let len = compressor.zlib_compress(&plain, packed).expect("room for the worst case");
             packed.truncate(len);
@@ -90,17 +101,4 @@ fn write_tiles<V: Copy + Sync, T: TiffWriteSample + Pod>(
 
 fn copy<T: Pod>(out: &mut [u8], line: &[T]) {
     out.copy_from_slice(bytemuck::cast_slice(line));
-}
-
-/// TIFF's floating-point predictor: all the first bytes, then all the second and so on, each less the one before.
-fn predict(out: &mut [u8], line: &[f64]) {
-    let mut before = 0;
-    for (plane, out) in out.chunks_mut(line.len()).enumerate() {
-        let byte = |value: &f64| (value.to_bits() >> (56 - 8 * plane)) as u8;
-        out[0] = byte(&line[0]).wrapping_sub(before);
-        for ((out, value), left) in out[1..].iter_mut().zip(&line[1..]).zip(line) {
-            *out = byte(value).wrapping_sub(byte(left));
-        }
-        before = byte(&line[line.len() - 1]);
-    }
 }
