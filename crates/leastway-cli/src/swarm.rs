@@ -50,7 +50,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, shared: &Shared) -> Result<()> {
-    let picture = shared.picture.as_ref().map(|path| Outputs::new([&options.file]).file(path)).transpose()?;
+    let picture = shared.picture_file(&mut Outputs::new([&options.file]))?;
     if options.file.as_os_str() == "-" && io::stdin().is_terminal() {
         shared.note("type or paste the boards, then press Ctrl-D");
     }
@@ -74,7 +74,7 @@ pub fn run(options: &Options, shared: &Shared) -> Result<()> {
     }
     for (board, swarm) in boards.iter().zip(&swarms) {
         if options.show {
-            let _ = writeln!(io::stderr(), "{}", show::swarm(board, swarm, io::stderr().is_terminal()));
+            shared.draw(|colour| show::swarm(board, swarm, colour) + "\n");
         }
         if options.replay && swarm.robots > Some(LONG_REPLAY.into()) {
             shared.note("the replay has two lines a robot, so it may never end; --plan has one line a cell");

@@ -12,7 +12,7 @@ use ndarray::Array2;
 pub use regions::parse_regions;
 pub use swarms::parse_swarms;
 
-use crate::{Error, Result};
+use crate::{Result, text};
 
 /// [`parse_swarms`] on a file, or on standard input if the path is `-`.
 ///
@@ -31,12 +31,6 @@ pub fn read_regions(path: &Path, split_regions: bool) -> Result<Array2<u32>> {
 }
 
 fn read<T>(path: &Path, parse: impl FnOnce(&str, &str) -> Result<T>) -> Result<T> {
-    use std::io::Read;
-    let mut bytes = Vec::new();
-    let (name, read) = match path == Path::new("-") {
-        true => ("standard input".into(), std::io::stdin().read_to_end(&mut bytes)),
-        false => (path.to_string_lossy(), std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))),
-    };
-    read.map_err(|cause| Error::new(&*name, cause))?;
-    parse(&name, &encoding_rs::UTF_8.decode(&bytes).0)
+    let name = if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() };
+    parse(&name, &text::read(path)?)
 }

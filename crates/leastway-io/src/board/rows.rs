@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use crate::{Error, Result};
+use crate::{Error, Result, text};
 
 /// A whole text, and its name for errors.
 #[derive(Clone, Copy)]
@@ -57,7 +57,7 @@ impl<'a> Text<'a> {
 
     pub fn place(self, piece: &'a str) -> String {
         let before = &self.all[..piece.as_ptr().addr() - self.all.as_ptr().addr()];
-        let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+        let line = 1 + text::line_ends(before.as_bytes());
         let column = 1 + before.chars().rev().take_while(|found| !matches!(found, '\n' | '\r')).count();
         format!("line {line}, column {column}")
     }

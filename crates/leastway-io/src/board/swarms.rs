@@ -52,14 +52,20 @@ fn size(header: &str) -> Option<(usize, usize)> {
 }
 
 fn board<'a>(text: Text<'a>, rows: &[&'a str], cols: Option<usize>) -> Result<Board> {
-    let cells = rows.iter().map(|row| text.cells(row)).collect::<Result<Vec<_>>>()?;
-    let found = cells[0].chars().count();
-    if let Some(cols) = cols.filter(|&cols| cols != found) {
-        let cause = format!("this row has {found} cells, but the header announces {cols}");
-        return Err(text.fault_in_row(rows[0], cols, cause));
+    let board = Board::from_rows(rows).or_else(|_| {
+        let cells = rows.iter().map(|row| text.cells(row)).collect::<Result<Vec<_>>>()?;
+        Board::from_rows(&cells).map_err(|fault| {
+            let (row, col) = fault.cell.unwrap_or_default();
+            text.fault_in_row(rows[row], col, fault.cause)
+        })
+    })?;
+    let found = board.cells().ncols();
+    match cols.filter(|&cols| cols != found) {
+        Some(cols) => Err(text.fault_in_row(
+            rows[0],
+            cols,
+            format!("the rows have {found} cells, but the header announces {cols}"),
+        )),
+        None => Ok(board),
     }
-    Board::from_rows(&cells).map_err(|fault| {
-        let (row, col) = fault.cell.unwrap_or_default();
-        text.fault_in_row(rows[row], col, fault.cause)
-    })
 }

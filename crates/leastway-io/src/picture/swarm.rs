@@ -1,10 +1,10 @@
 //! The swarm's counts and plan.
 
-use leastway::{BigUint, Board, Control, Place, Push, Swarm, swarm_magnitudes};
+use leastway::{BigUint, Board, Cell, Control, Push, Swarm, swarm_magnitudes};
 
 use super::UNREACHED;
 use super::canvas::{BLACK, Colour, Font, Shapes, WHITE, contrasting};
-use super::marks::{self, ANSWER, TARGET};
+use super::marks::{ANSWER, TARGET};
 use super::scale::{DUSK, Scale, Spacing};
 use super::sheet::Sheet;
 use super::view::{Bounds, View};
@@ -12,6 +12,8 @@ use super::view::{Bounds, View};
 const WALL: Colour = [44, 46, 54];
 /// Smaller cells have no room for arrows or for the spawn points' dots.
 const ROOMY_CELL: f32 = 9.0;
+/// Smaller cells have no room for a count between their arrows.
+const WRITTEN_CELL: f32 = 44.0;
 /// Counts below this are exact even as an `f32` logarithm, and short enough for a cell.
 const WRITTEN_COUNT: f64 = 1e4;
 
@@ -21,8 +23,8 @@ const WRITTEN_COUNT: f64 = 1e4;
 /// As [`leastway::swarm`].
 pub fn swarm(board: &Board, swarm: &Swarm, control: &Control) -> leastway::Result<Vec<u8>> {
     let magnitudes = swarm_magnitudes(board, control)?;
-    let cells: Vec<_> = swarm.plan.iter().flat_map(|push| [push.pusher, push.cell]).collect();
-    let view = View::new(magnitudes.dim(), &Bounds::default().with_cells(&cells));
+    let bounds = swarm.plan.iter().fold(Bounds::default(), |bounds, push| bounds.with_cells(&[push.pusher, push.cell]));
+    let view = View::new(magnitudes.dim(), &bounds);
     let in_view = magnitudes.slice(ndarray::s![view.down.cells.clone(), view.across.cells.clone()]);
     let most = in_view.fold(0f32, |most, &magnitude| if magnitude.is_finite() { most.max(magnitude) } else { most });
     let scale = Scale::new("robots", DUSK, Spacing::Exponents, 0.0, most.into());
@@ -40,14 +42,16 @@ pub fn swarm(board: &Board, swarm: &Swarm, control: &Control) -> leastway::Resul
     }
     pushes(&mut sheet, &swarm.plan);
     ends(&mut sheet, board, &swarm.plan);
-    if size as usize >= 3 * Font::SMALL.height() - 4 {
+    if size >= WRITTEN_CELL {
         for cell in sheet.view.cells() {
-            let (count, (y, x)) = (10f64.powf(magnitudes[cell].into()).round(), sheet.view.centre(cell));
-            if (2.0..WRITTEN_COUNT).contains(&count) && cell != board.goal() {
-                let corner = (y - size / 2.0 + 2.0, x - size / 2.0 + 3.0);
-                let colour = contrasting(sheet.canvas.get(corner));
-                sheet.canvas.write((corner.0 as usize, corner.1 as usize), &count.to_string(), Font::SMALL, colour);
-            }
+            let (count, centre) = (10f64.powf(magnitudes[cell].into()).round(), sheet.view.centre(cell));
+            let text = match board.cells()[cell] {
+                Board::FLOOR if count < WRITTEN_COUNT => count.to_string(),
+                Board::FLOOR | Board::WALL => continue,
+                letter => char::from(letter).into(),
+            };
+            let font = if Font::PLAIN.width(&text) as f32 <= size * 0.45 { Font::PLAIN } else { Font::SMALL };
+            sheet.canvas.write_centred(centre, &text, font, contrasting(sheet.canvas.get(centre)));
         }
     }
     for (colour, meaning) in [(WHITE, "spawn point"), (TARGET, "goal"), (WALL, "wall"), (UNREACHED, "out of reach")] {
@@ -78,8 +82,8 @@ fn pushes(sheet: &mut Sheet, plan: &[Push]) {
             shapes.line(from, to, if crowded { 0.5 } else { 1.3 });
             continue;
         }
-        for start in [point(0.2, 0.0), point(0.58, 0.15), point(0.58, -0.15)] {
-            shapes.line(start, point(0.76, 0.0), (size * 0.04).max(0.8));
+        for start in [point(0.3, 0.0), point(0.54, 0.13), point(0.54, -0.13)] {
+            shapes.line(start, point(0.68, 0.0), (size * 0.035).max(0.8));
         }
     }
     if size < ROOMY_CELL && crowded {
@@ -95,23 +99,17 @@ fn pushes(sheet: &mut Sheet, plan: &[Push]) {
 /// The goal, and the spawn points: all of them where there is room, or else those that the plan uses.
 fn ends(sheet: &mut Sheet, board: &Board, plan: &[Push]) {
     let (mut dots, size) = (Shapes::on(&sheet.canvas), sheet.view.cell_size());
-    let mut spawns: Vec<_> = match size >= ROOMY_CELL {
-        true => sheet.view.cells().collect(),
-        false => plan.iter().flat_map(|push| [push.pusher, push.pushed]).collect(),
+    let is_spawn = |cell: &Cell| board.cells()[*cell] == Board::SPAWN;
+    let spawns: Vec<Cell> = match size >= ROOMY_CELL {
+        true => sheet.view.cells().filter(is_spawn).collect(),
+        false => plan.iter().flat_map(|push| [push.pusher, push.pushed]).filter(is_spawn).collect(),
     };
-    spawns.retain(|&cell| board.cells()[cell] == Board::SPAWN);
-    for centre in spawns.iter().map(|&cell| sheet.view.centre(cell)) {
+    for centre in spawns.into_iter().map(|cell| sheet.view.centre(cell)) {
         dots.line(centre, centre, (size * 0.22).max(2.0));
     }
     sheet.canvas.paint(&dots.grown(), BLACK, 255);
     sheet.canvas.paint(&dots, WHITE, 255);
-    let (row, col) = board.goal();
-    marks::places(sheet, [Place::Cell(row, col)].iter(), TARGET);
-    if size >= 40.0 {
-        spawns.push(board.goal());
-        for cell in spawns {
-            let letter = char::from(board.cells()[cell]).to_string();
-            sheet.canvas.write_centred(sheet.view.centre(cell), &letter, Font::PLAIN, BLACK);
-        }
-    }
+    let (mut goal, centre) = (Shapes::on(&sheet.canvas), sheet.view.centre(board.goal()));
+    goal.line(centre, centre, (size * 0.27).max(6.0));
+    sheet.canvas.stamp(&goal, TARGET);
 }

@@ -42,32 +42,30 @@ impl Board {
     /// # Errors
     /// If there is another character, the rows differ in length, or there is not exactly one `B`.
     pub fn from_rows(rows: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, BoardError> {
-        let (mut cells, mut shape, mut goal) = (Vec::new(), (0, 0), None);
-        for (row, text) in rows.into_iter().enumerate() {
+        let rows = rows.into_iter();
+        let (mut cells, mut shape, mut ragged) = (Vec::new(), (0, 0), None);
+        let expected_rows = rows.size_hint().0;
+        for (row, text) in rows.enumerate() {
             let text = text.as_ref();
-            let fault = |col, cause| Err(BoardError { cell: Some((row, col)), cause });
-            let is_plain = |cell| matches!(cell, Self::WALL | Self::FLOOR | Self::SPAWN);
-            let start = cells.len();
-            cells.extend(text.bytes().map(|cell| cell.to_ascii_uppercase()));
-            // With no early exit, this test takes many cells at a time.
-            if !cells[start..].iter().fold(true, |plain, &cell| plain & is_plain(cell)) {
-                for (col, found) in text.char_indices().filter(|&(col, _)| !is_plain(cells[start + col])) {
-                    if cells[start + col] != Self::GOAL {
-                        return fault(col, format!("unknown character {found:?}: a swarm board has only # . A and B"));
-                    }
-                    if goal.replace((row, col)).is_some() {
-                        return fault(col, "a second B: a board has one goal".into());
-                    }
-                }
+            if row == 0 {
+                shape.1 = text.len();
+                // Only a hint: later rows may be far shorter.
+                let _ = cells.try_reserve(expected_rows.saturating_mul(shape.1));
             }
-            if row > 0 && text.len() != shape.1 {
+            cells.extend_from_slice(text.as_bytes());
+            shape.0 += 1;
+            if text.len() != shape.1 {
                 let cause = format!("this row has {} cells, but the first has {}", text.len(), shape.1);
-                return fault(text.len().min(shape.1), cause);
+                ragged = Some(BoardError { cell: Some((row, text.len().min(shape.1))), cause });
+                break;
             }
-            shape = (row + 1, text.len());
         }
+        // A wrong character comes first, as it may be what makes a row ragged.
+        let goal = find_goal(&cells, shape)?;
+        ragged.map_or(Ok(()), Err)?;
         let goal =
             goal.ok_or_else(|| BoardError { cell: None, cause: "the board has no goal: mark one with B".into() })?;
+        cells.make_ascii_uppercase();
         Ok(Self { cells: Array2::from_shape_vec(shape, cells).expect("rows of one length"), goal })
     }
 
@@ -85,4 +83,33 @@ impl Board {
         let cols = self.cells.ncols();
         &self.cells.as_slice().expect("made row by row")[row * cols..][..cols]
     }
+}
+
+/// Checks every character. The last row may have any length.
+fn find_goal(cells: &[u8], (rows, cols): (usize, usize)) -> Result<Option<Cell>, BoardError> {
+    const CHUNK: usize = 64;
+    let is_plain = |cell: u8| (cell == Board::WALL) | (cell == Board::FLOOR) | (cell | b' ' == b'a');
+    // With no early exit, this test takes a whole chunk at once.
+    let chunks = cells
+        .chunks(CHUNK)
+        .enumerate()
+        .filter(|(_, chunk)| chunk.iter().fold(false, |odd, &cell| odd | !is_plain(cell)));
+    let indices = chunks.flat_map(|(number, chunk)| number * CHUNK..number * CHUNK + chunk.len());
+    let mut goal = None;
+    for index in indices.filter(|&index| !is_plain(cells[index])) {
+        let row = index.checked_div(cols).unwrap_or(rows).min(rows - 1);
+        let cell = Some((row, index - row * cols));
+        if !cells[index].eq_ignore_ascii_case(&Board::GOAL) {
+            let found = String::from_utf8_lossy(&cells[index..]).chars().next().unwrap_or_default();
+            return Err(BoardError {
+                cell,
+                cause: format!("unknown character {found:?}: a swarm board has only # . A and B"),
+            });
+        }
+        if goal.is_some() {
+            return Err(BoardError { cell, cause: "a second B: a board has one goal".into() });
+        }
+        goal = cell;
+    }
+    Ok(goal)
 }

@@ -29,8 +29,13 @@ pub struct Swarm {
 impl Swarm {
     /// Every spawn and push, in an order that can be played: `2 * robots - 1` moves, which may be more than can ever be
     /// listed. Its memory follows the length of the plan alone.
-    pub fn replay(&self) -> impl Iterator<Item = Move> + use<> {
-        plan::replay(self.plan.clone())
+    pub fn replay(&self) -> impl Iterator<Item = Move> {
+        plan::replay((&self.plan).into())
+    }
+
+    /// [`replay`](Self::replay), for an iterator that must own its plan.
+    pub fn into_replay(self) -> impl Iterator<Item = Move> {
+        plan::replay(self.plan.into())
     }
 }
 

@@ -1,6 +1,6 @@
 //! The pushes behind a count, and an order in which they can be played.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 use std::iter::from_fn;
 use std::mem::replace;
 
@@ -33,43 +33,40 @@ pub enum Move {
 /// The pushes that the goal needs, each after those that it needs itself; `None` if they rest on the window's rim.
 pub fn trace(search: &Search) -> Option<Vec<Push>> {
     let (mut seen, mut made) = (vec![false; search.size()], Vec::new());
-    let mut stack = vec![(search.goal(), None)];
-    while let Some((cell, makers)) = stack.pop() {
-        if let Some(makers) = makers {
-            made.push((cell, makers));
+    let mut stack = vec![(search.goal(), false)];
+    while let Some((cell, makers_are_listed)) = stack.pop() {
+        if makers_are_listed {
+            made.push((search.key(cell), cell));
         } else if !replace(&mut seen[cell], true) {
             match search.makers(cell) {
-                Some([pusher, pushed]) => {
-                    stack.extend([(cell, Some([pusher, pushed])), (pushed, None), (pusher, None)])
-                }
+                Some([pusher, pushed]) => stack.extend([(cell, true), (pushed, false), (pusher, false)]),
                 None if search.window.board.cells()[search.cell(cell)] == Board::SPAWN => {}
                 None => return None,
             }
         }
     }
+    drop((seen, stack));
     // The sort is stable, so a cell still follows its makers where their keys tie.
-    made.sort_by_key(|&(cell, _)| search.key(cell));
-    let push = |(cell, [pusher, pushed]): (usize, [usize; 2])| Push {
-        pusher: search.cell(pusher),
-        pushed: search.cell(pushed),
-        cell: search.cell(cell),
-        robots: Some(search.key(cell)).filter(|&key| key < key::BIG),
+    made.sort_by_key(|&(key, _)| key);
+    let push = |(key, cell)| {
+        let [pusher, pushed] = search.makers(cell).expect("found above").map(|maker| search.cell(maker));
+        Push { pusher, pushed, cell: search.cell(cell), robots: (key < key::BIG).then_some(key) }
     };
     Some(made.into_iter().map(push).collect())
 }
 
 /// Of each push's two robots, the one later in the plan is put in place first. Bringing the other then touches only
 /// earlier cells, so no waiting robot is ever in the way.
-pub fn replay(plan: Vec<Push>) -> impl Iterator<Item = Move> {
-    #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub fn replay(plan: Cow<'_, [Push]>) -> impl Iterator<Item = Move> {
     enum Task {
         Spawn(Cell),
         Bring(usize),
         Push(usize),
     }
-    let places: HashMap<Cell, usize> = plan.iter().enumerate().map(|(place, push)| (push.cell, place)).collect();
-    let task = |cell| places.get(&cell).map_or(Task::Spawn(cell), |&place| Task::Bring(place));
-    let needs: Vec<[Task; 2]> = plan.iter().map(|push| [task(push.pushed), task(push.pusher)]).collect();
+    let mut by_cell: Vec<usize> = (0..plan.len()).collect();
+    by_cell.sort_unstable_by_key(|&place| plan[place].cell);
+    let place = |cell| by_cell.binary_search_by_key(&cell, |&place| plan[place].cell).ok().map(|at| by_cell[at]);
+    let needs: Vec<[Option<usize>; 2]> = plan.iter().map(|push| [push.pusher, push.pushed].map(place)).collect();
     let mut stack = Vec::from_iter(plan.len().checked_sub(1).map(Task::Bring));
     from_fn(move || {
         loop {
@@ -77,8 +74,12 @@ pub fn replay(plan: Vec<Push>) -> impl Iterator<Item = Move> {
                 Task::Spawn(cell) => return Some(Move::Spawn(cell)),
                 Task::Push(place) => return Some(Move::Push(plan[place])),
                 Task::Bring(place) => {
-                    let [one, other] = needs[place];
-                    stack.extend([Task::Push(place), one.min(other), one.max(other)]);
+                    let [pusher, pushed] = needs[place];
+                    let pusher_first = pusher >= pushed;
+                    let pusher = pusher.map_or(Task::Spawn(plan[place].pusher), Task::Bring);
+                    let pushed = pushed.map_or(Task::Spawn(plan[place].pushed), Task::Bring);
+                    stack.push(Task::Push(place));
+                    stack.extend(if pusher_first { [pushed, pusher] } else { [pusher, pushed] });
                 }
             }
         }

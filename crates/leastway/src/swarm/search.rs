@@ -12,7 +12,8 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
-use std::mem::{replace, take};
+use std::hint::select_unpredictable;
+use std::mem::take;
 
 use fearless_simd::Level;
 use num_bigint::BigUint;
@@ -26,6 +27,8 @@ use crate::{Cell, Control, Result, memory};
 const MARGIN: usize = 2;
 /// A sum is at most twice the bucket's end, so the waiting buckets fit a ring.
 const RING: usize = 2 * OCTAVE;
+/// Cells that make their offers together.
+const GROUP: usize = 32;
 const VISITS_PER_REPORT: usize = 1 << 13;
 /// Few enough bytes of needless counts to stay in the processor's cache.
 const SLACK: usize = 1 << 17;
@@ -61,8 +64,8 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn run(window: Window<'a>, until: Until, control: &Control) -> Result<Self> {
         let mut search = Self::new(window, control.level())?;
-        let (goal, cells) = (search.goal(), search.window.board.cells().len());
-        let (mut bucket, mut visits) = (0, 0);
+        let (goal, all) = (search.goal(), search.window.board.cells().len() as f64);
+        let (mut bucket, mut visits, mut offers) = (0, 0, [(0, 0); 8 * GROUP]);
         while search.waiting.iter().any(|cells| !cells.is_empty()) {
             bucket = (bucket + 1..).find(|&next| !search.waiting[next as usize % RING].is_empty()).expect("one waits");
             let start = key::bucket_start(bucket);
@@ -74,21 +77,27 @@ impl<'a> Search<'a> {
             if !fits_words && search.allowance == 0 {
                 search.sweep(start, until)?;
             }
-            let mut batch = take(&mut search.waiting[bucket as usize % RING]);
-            while let Some(cell) = batch.pop().or_else(|| search.next_late()) {
-                // Otherwise it was improved and settled while it waited here.
-                if search.keys[cell] >= start {
-                    if fits_words {
-                        search.visit(cell)
-                    } else {
-                        search.visit_big(cell)
-                    }
-                    visits += 1;
-                    if visits % VISITS_PER_REPORT == 0 {
-                        control.report(visits as f64 / cells as f64)?;
-                    }
+            let mut visit = |search: &mut Self, cells: &[usize]| {
+                if fits_words {
+                    search.visit(cells, &mut offers);
+                } else {
+                    cells.iter().for_each(|&cell| search.visit_big(cell));
                 }
+                visits += cells.len();
+                if visits % VISITS_PER_REPORT < cells.len() { control.report(visits as f64 / all) } else { Ok(()) }
+            };
+            let mut batch = take(&mut search.waiting[bucket as usize % RING]);
+            // The others were improved, and settled, while they waited here.
+            let mut kept = 0;
+            for index in 0..batch.len() {
+                batch[kept] = batch[index];
+                kept += usize::from(search.keys[batch[index]] >= start);
             }
+            batch[..kept].chunks(GROUP).try_for_each(|cells| visit(&mut search, cells))?;
+            while let Some(cell) = search.next_late() {
+                visit(&mut search, &[cell])?;
+            }
+            batch.clear();
             search.waiting[bucket as usize % RING] = batch;
         }
         Ok(search)
@@ -97,20 +106,13 @@ impl<'a> Search<'a> {
     fn new(window: Window<'a>, level: Level) -> Result<Self> {
         let (stride, rows) = (window.cols.len() + MARGIN, window.rows.clone());
         let mut keys = memory::zeroed((rows.len() + 2 * MARGIN) * stride)?;
-        let (mut seeds, mut found) = (Vec::new(), vec![0; stride]);
-        for (row, start) in rows.zip((MARGIN * stride..).step_by(stride)) {
-            window.fill(row, &mut keys[start..][..stride]);
-            // A lone spawn point needs no visit: its partners are dearer, and their visits find it.
-            let (own, left, above) = (&keys[start..][..stride], &keys[start - 1..], &keys[start - stride..]);
-            let mut count = 0;
-            for (col, (&own, (&left, &above))) in own.iter().zip(left.iter().zip(above)).enumerate() {
-                found[count] = start + col;
-                count += usize::from((own == 1) & ((left == 1) | (above == 1)));
+        let mut waiting: [_; RING] = std::array::from_fn(|_| Vec::with_capacity(stride));
+        fearless_simd::dispatch!(level, _ => {
+            for (row, start) in rows.zip((MARGIN * stride..).step_by(stride)) {
+                window.fill(row, &mut keys[start..][..stride]);
             }
-            seeds.extend_from_slice(&found[..count]);
-        }
-        let mut waiting: [Vec<usize>; RING] = Default::default();
-        waiting[1] = seeds;
+            seed(&keys, stride, &mut waiting[1]);
+        });
         let (late, bigs, slots, directions) = Default::default();
         Ok(Self { window, stride, keys, end: 0, waiting, late, bigs, slots, directions, allowance: 0, level })
     }
@@ -120,28 +122,25 @@ impl<'a> Search<'a> {
         [1, self.stride, 1usize.wrapping_neg(), self.stride.wrapping_neg()]
     }
 
-    #[inline]
-    fn visit(&mut self, cell: usize) {
-        let (own, steps) = (self.keys[cell], self.steps());
-        let partners = steps.map(|step| self.keys[cell.wrapping_add(step)]);
-        let sums = partners.map(|partner| {
-            std::hint::select_unpredictable(
-                partner.wrapping_sub(1) < self.end - 1,
-                own.wrapping_add(partner),
-                UNREACHED,
-            )
-        });
-        // The processor cannot guess which offers win, so it gets one loop over them in place of eight branches.
-        let mut wins = 0u32;
-        for (direction, step) in steps.into_iter().enumerate() {
-            wins |= u32::from(sums[direction] < self.keys[cell.wrapping_add(step).wrapping_add(step)]) << direction;
-            wins |= u32::from(sums[direction] < partners[direction ^ 2]) << (direction + 4);
+    /// The processor cannot guess which offers win, so they are gathered with no branch and made afterwards.
+    fn visit(&mut self, cells: &[usize], offers: &mut [(usize, u64); 8 * GROUP]) {
+        let (keys, steps, end, mut count) = (&self.keys[..], self.steps(), self.end, 0);
+        for &cell in cells {
+            for step in steps {
+                let partner = keys[cell.wrapping_add(step)];
+                let sum = select_unpredictable(
+                    partner.wrapping_sub(1) < end - 1,
+                    keys[cell].wrapping_add(partner),
+                    UNREACHED,
+                );
+                for landing in [cell.wrapping_add(step).wrapping_add(step), cell.wrapping_sub(step)] {
+                    offers[count % (8 * GROUP)] = (landing, sum);
+                    count += usize::from(sum < keys[landing]);
+                }
+            }
         }
-        while wins != 0 {
-            let win = wins.trailing_zeros() as usize;
-            wins &= wins - 1;
-            let landing = cell.wrapping_add(steps[win % 4].wrapping_mul(if win < 4 { 2 } else { usize::MAX }));
-            self.lower(landing, sums[win % 4], None, key::word_bucket);
+        for &(landing, sum) in &offers[..count] {
+            self.lower(landing, sum, None, key::word_bucket);
         }
     }
 
@@ -186,14 +185,17 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Gives a cell a better key, and has it wait for a visit.
+    /// Gives a cell this key unless it has a better one, and has it wait for a visit. A `big` count is a better one.
     #[inline(always)]
     fn lower(&mut self, cell: usize, key: u64, big: Option<&Big>, bucket: impl Fn(u64) -> u64) {
-        let old = replace(&mut self.keys[cell], key);
-        if key < self.end {
+        let old = self.keys[cell];
+        self.keys[cell] = key.min(old);
+        if key >= self.end {
+            let waiting = &mut self.waiting[bucket(key) as usize % RING];
+            waiting.push(cell);
+            waiting.truncate(waiting.len() - usize::from(bucket(key) >= bucket(old)));
+        } else if key < old || big.is_some() {
             self.late.push(Reverse((key, big.cloned(), cell)));
-        } else if bucket(key) != bucket(old) {
-            self.waiting[bucket(key) as usize % RING].push(cell);
         }
     }
 
@@ -280,5 +282,20 @@ impl<'a> Search<'a> {
 
     pub fn cell(&self, index: usize) -> Cell {
         (index / self.stride - MARGIN + self.window.rows.start, index % self.stride + self.window.cols.start)
+    }
+}
+
+/// Lists a spawn point of each pair that touch. A lone one needs no visit: its partners are dearer, and find it.
+#[inline(always)]
+fn seed(keys: &[u64], stride: usize, seeds: &mut Vec<usize>) {
+    for start in (stride..keys.len()).step_by(64) {
+        let trios = keys[start..].iter().zip(&keys[start - 1..]).zip(&keys[start - stride..]).take(64);
+        let mut paired = trios.enumerate().fold(0u64, |paired, (bit, ((&own, &left), &above))| {
+            paired | u64::from((own == 1) & ((left == 1) | (above == 1))) << bit
+        });
+        while paired != 0 {
+            seeds.push(start + paired.trailing_zeros() as usize);
+            paired &= paired - 1;
+        }
     }
 }

@@ -37,6 +37,7 @@ impl<'a> Window<'a> {
     }
 
     /// Writes the keys that one row of the window starts with.
+    #[inline(always)]
     pub fn fill(&self, row: usize, keys: &mut [u64]) {
         for (key, &cell) in keys.iter_mut().zip(&self.board.row(row)[self.cols.clone()]) {
             // With no branch, as spawn points and walls come in no order.
