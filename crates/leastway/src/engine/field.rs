@@ -104,11 +104,18 @@ pub(super) struct Claim<'a> {
 }
 
 impl Claim<'_> {
+    /// `len` cells from one rightwards.
+    #[inline(always)]
+    fn cells(&mut self, (row, col): Cell, len: usize) -> &mut [u64] {
+        assert!(self.window.contains((row, col)) && col + len <= self.cols);
+        assert!(len == 1 || col >= self.window.origin[1] && self.window.contains((row, col + len - 1)));
+        // SAFETY: the cells are in the window, which this claim alone holds.
+        unsafe { std::slice::from_raw_parts_mut(self.start.add(row * self.cols + col), len) }
+    }
+
     #[inline(always)]
     fn cell(&mut self, cell: Cell) -> &mut u64 {
-        assert!(self.window.contains(cell) && cell.1 < self.cols);
-        // SAFETY: the cell is in the window, which this claim alone holds.
-        unsafe { &mut *self.start.add(cell.0 * self.cols + cell.1) }
+        &mut self.cells(cell, 1)[0]
     }
 
     /// The rows of a tile, if it is whole.
@@ -154,9 +161,11 @@ impl Claim<'_> {
             return;
         }
         plane.0 = [[f64::INFINITY; SIDE]; SIDE];
-        for row in 0..tile.size[0] {
-            for col in 0..tile.size[1] {
-                plane.0[row][col] = self.get(tile.cell(row, col));
+        let ([top, left], len) = (tile.origin, tile.size[1].min(self.cols - tile.origin[1]));
+        for (row, line) in (top..).zip(&mut plane.0[..tile.size[0]]) {
+            line.iter_mut().zip(self.cells((row, left), len)).for_each(|(value, stored)| *value = decode(*stored));
+            if len < tile.size[1] {
+                line[len] = self.get((row, 0));
             }
         }
     }
@@ -174,13 +183,15 @@ impl Claim<'_> {
             }
             return improved.iter().sum();
         }
-        for row in 0..tile.size[0] {
-            // On a narrow grid that wraps, the tile holds the first column twice, so never raise a value.
-            for (col, &value) in plane.0[row][..tile.size[1]].iter().enumerate() {
-                if value < self.get(tile.cell(row, col)) {
-                    self.set(tile.cell(row, col), value);
-                    improved[0] += 1;
-                }
+        let ([top, left], len) = (tile.origin, tile.size[1].min(self.cols - tile.origin[1]));
+        for (row, line) in (top..).zip(&plane.0[..tile.size[0]]) {
+            for (&value, stored) in line.iter().zip(self.cells((row, left), len)) {
+                improved[0] += u64::from(*stored != encode(value));
+                *stored = encode(value);
+            }
+            // On a narrow grid that wraps, the tile holds the first column twice.
+            if len < tile.size[1] && line[len] < self.get((row, 0)) {
+                self.set((row, 0), line[len]);
             }
         }
         improved[0]

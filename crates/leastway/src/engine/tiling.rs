@@ -138,6 +138,10 @@ impl Window {
         plane.0 = [[f64::INFINITY; SIDE]; SIDE];
         for (row, line) in plane.0[..self.size[0]].iter_mut().enumerate() {
             let values = grid.row(top + row);
+            if let Some(values) = values.to_slice().and_then(|values| values.get(left..left + self.size[1])) {
+                line.iter_mut().zip(values).for_each(|(out, value)| *out = value.to_f64());
+                continue;
+            }
             for (col, out) in line[..self.size[1]].iter_mut().enumerate() {
                 *out = values[self.cell(row, col).1].to_f64();
             }
