@@ -1,0 +1,49 @@
+"""Exact cheapest barriers, routes and swarms on grids.
+
+>>> import leastway
+>>> cost = [[1, 1, 1], [9, 9, 1], [1, 1, 1]]
+>>> leastway.route(cost, (0, 0), (2, 0), moves=4).cost
+6.0
+>>> leastway.barrier(cost, "top", "bottom").cost
+3.0
+"""
+
+# Importing `typing` would slow the command's start.
+TYPE_CHECKING = False
+
+__all__ = [
+    "Barrier",
+    "NoBarrierError",
+    "NoRouteError",
+    "Push",
+    "Region",
+    "Route",
+    "Spawn",
+    "Surface",
+    "Swarm",
+    "__version__",
+    "barrier",
+    "distance",
+    "route",
+    "swarm",
+]
+
+if TYPE_CHECKING:
+    from ._barrier import Barrier, Region, barrier
+    from ._errors import NoBarrierError, NoRouteError
+    from ._native import __version__
+    from ._swarm import Push, Spawn, Swarm, swarm
+    from ._travel import Route, Surface, distance, route
+else:
+
+    def __getattr__(name: str) -> object:
+        """Imports on first use, as loading NumPy takes longer than most runs of the command."""
+        if name not in __all__:
+            raise AttributeError(f"module 'leastway' has no attribute {name!r}")
+        from . import _barrier, _errors, _native, _swarm, _travel
+
+        homes = _barrier, _errors, _swarm, _travel, _native
+        return globals().setdefault(name, next(getattr(home, name) for home in homes if hasattr(home, name)))
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,107 @@
+"""Dask's schedulers, behind one way to start a task and hear of its end."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any
+from uuid import uuid4
+
+import dask
+import dask.multiprocessing
+import dask.threaded
+from dask.base import get_scheduler
+from dask.local import get_sync
+from dask.system import CPU_COUNT
+from dask.utils import parse_bytes
+
+from .tasks import Visit, Window
+
+Graph = dict[Any, Any]
+Step = Callable[[Window], Visit]
+
+Load = Callable[[str], Graph]
+"""Gives a graph that makes a window under the given key."""
+
+_CACHE = "1 GB"
+"""What to spend on windows where no memory limit is known."""
+
+_CACHE_SHARE = 0.35
+"""The share of the workers' memory to spend on windows. Dask starts to spill at 0.6."""
+
+
+class Local:
+    """A scheduler whose calls block, such as the threaded one. Each call gets a thread."""
+
+    is_shared = True
+    """Whether windows lie in this process."""
+
+    def __init__(self, get: Callable[..., Any], slots: int, cache: int, stack: ExitStack) -> None:
+        self.get, self.slots, self.cache = get, slots, cache
+        self._get_one = get
+        if get in (dask.threaded.get, get_sync):
+            # A visit is a chain of tasks, for the thread that waits on it anyway. Dask's callbacks are not thread-safe.
+            self._get_one = partial(get_sync, callbacks=[])
+        self._threads = ThreadPoolExecutor(slots, "leastway")
+        stack.callback(self._threads.shutdown, wait=False, cancel_futures=True)
+
+    def start(self, held: Any, load: Load, step: Step) -> tuple[Any, Any]:
+        """Runs a step on the window that is `held`, or else on a new one. Gives the window's holder and a future."""
+        held = held or []
+        return held, self._threads.submit(self._visit, held, load, step)
+
+    def _visit(self, held: list[Window], load: Load, step: Step) -> Visit:
+        if not self.cache:
+            visit: Visit = self._get_one(load("window") | {"visit": (step, "window")}, "visit")
+            return visit
+        if not held:
+            held.append(self._get_one(load("window"), "window"))
+        return step(held[0])
+
+
+class Cluster:
+    """A `distributed` client. Windows stay on the workers, and Dask sends each step to its window."""
+
+    is_shared = False
+
+    def __init__(self, client: Any, cache: int | None) -> None:
+        self._client, self.get = client, client.get
+        self.slots = max(sum(client.nthreads().values()), 1)
+        if cache is None:
+            # The scheduler's summary lists only the first few workers.
+            limits = [worker["memory_limit"] for worker in client.scheduler_info()["workers"].values()]
+            each = min(limits, default=0) * _CACHE_SHARE or parse_bytes(_CACHE)
+            cache = int(each * max(len(client.nthreads()), 1))
+        self.cache = cache
+
+    def start(self, held: Any, load: Load, step: Step) -> tuple[Any, Any]:
+        """As `Local.start`."""
+        token = uuid4().hex
+        window, visit = f"leastway-window-{token}", f"leastway-visit-{token}"
+        if held is not None:
+            return held, self._client.submit(step, held, key=visit)
+        held, future = self._client.get(load(window) | {visit: (step, window)}, [window, visit], sync=False)
+        return held, future
+
+
+Runner = Local | Cluster
+
+
+@contextmanager
+def current(array: Any, threads: int) -> Iterator[Runner]:
+    """The scheduler that would compute `array`."""
+    get, cache = get_scheduler(collections=[array]), dask.config.get("leastway.cache", None)
+    cache = None if cache is None else parse_bytes(cache)
+    if hasattr(client := getattr(get, "__self__", None), "nthreads"):
+        yield Cluster(client, cache)
+        return
+    slots = 1 if get is get_sync else threads or dask.config.get("num_workers", None) or CPU_COUNT
+    with ExitStack() as stack:
+        if get in (dask.threaded.get, get_sync):
+            yield Local(get, slots, parse_bytes(_CACHE) if cache is None else cache, stack)
+            return
+        if get is dask.multiprocessing.get and not dask.config.get("pool", None):
+            # Left to itself, it would start new processes for every visit.
+            pool = stack.enter_context(ProcessPoolExecutor(slots, dask.multiprocessing.get_context()))
+            get = partial(get, pool=pool)
+        yield Local(get, slots, 0, stack)

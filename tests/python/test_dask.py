@@ -1,0 +1,209 @@
+import os
+import pickle
+import threading
+
+import dask
+import dask.array as da
+import naive
+import numpy as np
+import pytest
+import shapely
+import xarray as xr
+from distributed import Client, LocalCluster
+
+import leastway
+
+
+def check(cost, chunks, source, **options):
+    """The chunked result must have the very bits of the one in memory."""
+    whole = leastway.distance(cost, source, **options)
+    chunked = cost.chunk(chunks) if isinstance(cost, xr.DataArray) else da.from_array(cost, chunks)
+    found = leastway.distance(chunked, source, **options)
+    assert found.cost.chunks == chunked.chunks
+    values, ids = dask.compute(found.cost, found.nearest)
+    assert np.asarray(values).tobytes() == np.asarray(whole.cost).tobytes()
+    assert np.array_equal(ids, whole.nearest)
+    return found
+
+
+def uneven(rng, shape, most=4):
+    cuts = [np.unique([0, *rng.integers(0, size, rng.integers(most)), size]) for size in shape]
+    return tuple(tuple(np.diff(cut).tolist()) for cut in cuts)
+
+
+def winding(rows, cols):
+    """One corridor that runs the whole width on every other row."""
+    cost = np.random.default_rng(0).uniform(1, 2, (rows, cols))
+    cost[1::4, :-1] = cost[3::4, 1:] = np.nan
+    return cost
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_random_rasters(seed):
+    rng = np.random.default_rng(seed)
+    cost = naive.landscape(rng, rng.integers(1, rng.choice([6, 20, 70]), 2))
+    cost[0, 0] = 1
+    sources = naive.passable_cells(rng, cost, rng.integers(1, 6))
+    mask = rng.integers(-3, 9, cost.shape) * (rng.random(cost.shape) < 0.03)
+    mask[0, 0] = 5
+    sources += [place for place in ("top", "left", "edge", mask * 1.0, mask > 0) if rng.random() < 0.15]
+    with dask.config.set({"leastway.cache": rng.choice(["0", "5 kB", "1 GB"]).item()}):
+        check(
+            cost,
+            uneven(rng, cost.shape),
+            sources,
+            start_cost=rng.choice([0, 0, 0.1, 1, 7], len(sources)),
+            max_cost=rng.choice([None, None, 0, 4]),
+            nearest=seed % 4 > 0,
+            moves=rng.choice([4, 8, 8]),
+            corners=rng.choice(["sealed", "leak", "clear"]),
+            cell_size=(1, rng.choice([1, 0.3])),
+        )
+
+
+def test_ids_spread_only_once_costs_are_final():
+    """The dear source floods the plateau first. Behind the wall, rounding then hides that the other is cheaper."""
+    cost = np.zeros((1, 40))
+    cost[0, 30] = 1e20
+    found = check(cost, (1, 4), [(0, 25), (0, 0)], start_cost=[1, 0], nearest=True)
+    assert (found.nearest == 2).all().compute()
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_a_globe_wraps_around(seed):
+    rng = np.random.default_rng(seed)
+    rows, cols = rng.integers(2, 25, 2)
+    coords = {"lat": np.linspace(85, -85, rows), "lon": np.arange(cols) * 360 / cols}
+    cost = xr.DataArray(naive.landscape(rng, (rows, cols)), coords)
+    cost[0, 0] = 1
+    chunks = dict(zip(cost.dims, uneven(rng, cost.shape), strict=True))
+    found = check(cost, chunks, naive.passable_cells(rng, cost.data, 3), nearest=True)
+    assert found.cost.lon.equals(cost.lon)
+
+
+def test_nodata_masks_and_geometries_come_in_chunks():
+    values = np.random.default_rng(0).integers(1, 9, (12, 12)).astype("i2")
+    values[8:, 8:] = -1
+    cost = xr.DataArray(values, {"y": np.arange(12.0), "x": np.arange(12.0)}, attrs={"_FillValue": -1})
+    ids = xr.where(cost == 3, 7, -9).where(cost.x > 4, 0).assign_attrs(_FillValue=-9).chunk(7)
+    shapes = [shapely.box(9, 9, 10, 10), shapely.LineString([(0, 0), (11, 10)]), shapely.Point(1, 8)]
+    check(cost, 5, [ids, shapes], nearest=True)
+    masked = da.ma.masked_less(da.from_array(values, ((5, 0, 7), (12,))), 0)
+    assert np.array_equal(leastway.distance(masked, "edge").cost.compute(), leastway.distance(cost, "edge").cost)
+
+
+@pytest.mark.parametrize(
+    ("odd", "source", "options"),
+    [
+        (-2, (0, 0), {}),
+        (np.nan, [(0, 0), (5, 6)], {}),
+        (np.inf, (5, 6), {}),
+        (np.nan, np.zeros((8, 9)), {}),
+        (1, np.pad([[0.5]], ((6, 1), (7, 1))), {"nearest": True}),
+        (1, [(0, 0), (1, 1)], {"start_cost": [0, -1]}),
+        (1, "middle", {}),
+        (1, [], {}),
+        (1, (0, 0), {"max_cost": -1}),
+        (1e308, (0, 0), {"cell_size": 10}),
+        (np.nan, shapely.Point(6.5, 5.5), {}),
+    ],
+)
+def test_errors_are_those_of_the_whole_raster(odd, source, options):
+    cost = np.ones((8, 9))
+    cost[5, 6] = odd
+    with pytest.raises(ValueError) as whole:
+        leastway.distance(cost, source, **options)
+    with pytest.raises(ValueError) as chunked:
+        leastway.distance(da.from_array(cost, 4), source, **options)
+    assert str(chunked.value) == str(whole.value)
+
+
+def test_what_cannot_run_in_chunks_says_so():
+    cost = da.ones((8, 8), chunks=4)
+    surface = leastway.distance(cost, (0, 0))
+    for gather in (
+        lambda: leastway.route(cost, "top", "bottom"),
+        lambda: leastway.barrier(xr.DataArray(cost)),
+        lambda: leastway.barrier(regions=cost),
+        lambda: surface.route_to("bottom"),
+        surface.picture,
+    ):
+        with pytest.raises(TypeError, match="cannot run in chunks"):
+            gather()
+    assert repr(surface) == "<Surface of 8 x 8 cells, in 4 chunks>" and surface._repr_png_() is None
+
+
+def test_a_chunked_surface_pickles():
+    with dask.config.set({"leastway.cache": 0}):
+        surface = leastway.distance(da.ones((8, 8), chunks=4), "top", nearest=True)
+    assert pickle.loads(pickle.dumps(surface)).cost[7, 7].compute() == 7
+
+
+def test_chunks_past_the_cost_limit_are_read_just_once():
+    reads, lock = [], threading.Lock()
+
+    def read(block, block_id=None):
+        with lock:
+            reads.append(block_id)
+        return block
+
+    cost = da.ones((40, 40), chunks=10).map_blocks(read, meta=np.empty((0, 0)))
+    assert np.isfinite(leastway.distance(cost, (0, 0), max_cost=1).cost.compute()).sum() == 3
+    assert len(reads) == 17
+
+
+@pytest.mark.parametrize("scheduler", ["synchronous", "processes"])
+def test_local_schedulers(scheduler):
+    with dask.config.set(scheduler=scheduler, num_workers=2):
+        check(winding(9, 12), 6, [(0, 0), (8, 3)], nearest=True)
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": "1 GB", "silence_logs": 50}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def test_uneven_chunks_on_a_cluster(client):
+    rng = np.random.default_rng(5)
+    cost = naive.landscape(rng, (90, 70))
+    sources = [*naive.passable_cells(rng, cost, 5), "edge"]
+    with dask.config.set(scheduler=client):
+        check(cost, ((1, 40, 49), (33, 2, 35)), sources, nearest=True, max_cost=20)
+        persisted = da.from_array(cost, 40).persist()
+        assert np.array_equal(
+            leastway.distance(persisted, sources).cost.compute(), leastway.distance(cost, sources).cost
+        )
+
+
+def test_a_maze_that_crosses_borders_hundreds_of_times(client):
+    with dask.config.set(scheduler=client):
+        check(winding(201, 9), (101, 3), (0, 0))
+
+
+def test_a_worker_is_lost_in_mid_run(client):
+    visits, before = [], set(client.nthreads())
+
+    def kill(done):
+        visits.append(done)
+        if len(visits) == 25:
+            holder = max(client.has_what().items(), key=lambda item: len(item[1]))[0]
+            os.kill(client.run(os.getpid, workers=[holder])[holder], 9)
+
+    cost = winding(41, 12)
+    with dask.config.set(scheduler=client):
+        found = leastway.distance(da.from_array(cost, (20, 4)), (0, 0), progress=kill)
+        assert np.array_equal(found.cost.compute(), leastway.distance(cost, (0, 0)).cost)
+    assert before - set(client.nthreads())
+
+
+def test_zarr_to_zarr(client, tmp_path):
+    cost = winding(9, 30)
+    with dask.config.set(scheduler=client):
+        da.from_array(cost, 8).to_zarr(tmp_path / "cost.zarr")
+        leastway.distance(da.from_zarr(tmp_path / "cost.zarr"), (0, 0)).cost.to_zarr(tmp_path / "out.zarr")
+    assert np.array_equal(da.from_zarr(tmp_path / "out.zarr").compute(), leastway.distance(cost, (0, 0)).cost)

@@ -1,0 +1,127 @@
+import pickle
+
+import geopandas
+import numpy as np
+import pytest
+import rasterio
+import rioxarray
+import shapely
+import xarray as xr
+from affine import Affine
+
+import leastway
+
+UTM = Affine(30, 0, 500_000, 0, -20, 4_000_000)
+VALUES = np.random.default_rng(0).integers(1, 50, (30, 40)).astype("u1")
+VALUES[10:20, 5:8] = 0
+PLAIN = np.where(VALUES, VALUES, np.nan)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(transform=UTM, crs="EPSG:32633", scale=1, **options):
+        profile = {"height": 30, "width": 40, "count": 1, "dtype": "uint8", "nodata": 0}
+        with rasterio.open(tmp_path / "cost.tif", "w", transform=transform, crs=crs, **profile) as file:
+            file.write(VALUES, 1)
+            file.scales = [scale]
+        return rioxarray.open_rasterio(tmp_path / "cost.tif", **options)
+
+    return write
+
+
+@pytest.mark.parametrize("options", [{}, {"mask_and_scale": True}, {"chunks": 16}], ids=str)
+@pytest.mark.parametrize(
+    ("transform", "crs"),
+    [
+        (UTM, "EPSG:32633"),
+        (Affine(0.1, 0, 500_000.3, 0, 0.7, 4_000_000.1), "EPSG:32633"),
+        (Affine(24, 18, 500_000, 18, -24, 4_000_000), "EPSG:32633"),
+        (Affine(0.01, 0, 14.1, 0, -0.01, 60.3), "EPSG:4326"),
+        (Affine(9, 0, -180, 0, -6, 90), "EPSG:4326"),
+    ],
+)
+def test_a_raster_gives_what_the_command_gives(transform, crs, options, write, run, tmp_path):
+    cost = write(transform, crs, scale=0.5, **options)
+    run("distance", "cost.tif", "--from", "cell:2,1", "-o", "out.npy")
+    found = leastway.distance(cost, (2, 1), nearest=True)
+    assert np.array_equal(found.cost, np.load(tmp_path / "out.npy"))
+    for result in found.cost, found.nearest:
+        assert result.rio.crs == crs and result.rio.transform().almost_equals(transform)
+
+
+def test_sliced_and_transposed_rasters_follow_their_coordinates(write):
+    cost = write()[0]
+    found = leastway.distance(cost[2::2, ::-3], (0, 0)).cost
+    assert np.array_equal(found, leastway.distance(PLAIN[2::2, ::-3], (0, 0), cell_size=(90, 40)).cost)
+    point = shapely.Point(cost.x[12], cost.y[4])
+    assert leastway.distance(cost[2::2, ::3], point).cost[1, 4] == 0
+    assert leastway.distance(cost.T, point).cost.T.equals(leastway.distance(cost, point).cost)
+    assert leastway.distance(cost[4:5], point).cost[0, 12] == 0
+    assert np.array_equal(leastway.distance(cost, (0, 0), cell_size=1).cost, leastway.distance(PLAIN, (0, 0)).cost)
+
+
+def test_longitude_and_latitude_are_known_by_name():
+    cost = xr.DataArray(np.ones((3, 3)), {"lat": [1.0, 0, -1], "lon": [0.0, 1, 2]})
+    assert leastway.route(cost, (1, 0), (1, 1)).cost == pytest.approx(111_319.49)
+    assert leastway.route(xr.DataArray(np.ones((3, 3))), (1, 0), (1, 1)).cost == 1
+
+
+def test_masks_must_line_up(write):
+    cost = write()
+    mask = cost[0] == 7
+    expected = leastway.distance(cost, mask.data).cost
+    assert leastway.distance(cost, mask.T).cost.equals(expected)
+    for moved in mask.assign_coords(x=mask.x + 30), mask[::-1], mask.rio.write_crs("EPSG:32632"):
+        with pytest.raises(ValueError, match="does not line up"):
+            leastway.distance(cost, moved)
+
+
+def test_geometries_are_reprojected_and_numbered(write):
+    cost = write()
+    points = [shapely.Point(UTM @ (col + 0.5, row + 0.5)) for row, col in [(2, 3), (25, 30)]]
+    clinics = geopandas.GeoDataFrame(geometry=[points[0], None, points[1]], crs="EPSG:32633")
+    expected = leastway.distance(cost, [(2, 3), (25, 30)], start_cost=[0, 99], nearest=True)
+    for source in clinics, clinics.geometry, clinics.geometry.values, clinics.to_crs(4326), clinics.to_crs(3857):
+        found = leastway.distance(cost, source, start_cost=[0, 5, 99], nearest=True)
+        assert found.cost.equals(expected.cost)
+        assert np.array_equal(found.nearest, np.where(expected.nearest == 2, 3, expected.nearest))
+    assert leastway.route(cost, points[0], points[1]).cost == leastway.route(cost, (2, 3), (25, 30)).cost
+
+
+def test_routes_and_barriers_are_geometries(write):
+    cost = write()
+    village = shapely.Point(UTM @ (20, 15)).buffer(70)
+    fence = pickle.loads(pickle.dumps(leastway.barrier(cost, village, "edge")))
+    outline = shapely.geometry.shape(fence)
+    assert outline.is_valid and outline.area == 600 * fence.mask.sum()
+    assert outline.convex_hull.contains(village) and outline.intersection(village).area == 0
+    assert fence.mask.x.equals(cost[0].x)
+    trail = leastway.route(cost, village, "left")
+    assert shapely.geometry.shape(trail).length == pytest.approx(trail.length)
+    assert shapely.geometry.shape(trail).intersects(outline)
+    assert leastway.distance(cost, trail).cost.where(trail.mask).max() == 0
+
+
+def test_parcels_are_bought_by_their_index(write):
+    cost = write()
+    boxes = [(0, 0, 40, 4), (0, 4, 20, 6), (20, 4, 40, 6)]
+    shapes = [shapely.box(*UTM @ box[:2], *UTM @ box[2:]) for box in boxes]
+    parcels = geopandas.GeoDataFrame(geometry=shapes, index=["wood", "west", "east"], crs="EPSG:32633")
+    found = leastway.barrier(cost, regions=parcels)
+    assert [region.label for region in found.regions] == ["west", "east"] and found.cost == VALUES[4:6].sum()
+    assert [region.label for region in leastway.barrier(cost, regions=shapes).regions] == [1, 2]
+
+
+def test_doubtful_maps_are_refused(write):
+    cost, point = write(), shapely.Point(15, 36)
+    for message, solve in {
+        "is off": lambda: leastway.distance(cost, point),
+        "set_crs": lambda: leastway.distance(cost, geopandas.GeoSeries([point])),
+        "costs name no": lambda: leastway.distance(PLAIN, geopandas.GeoSeries([point], crs=4326)),
+        "not evenly spaced": lambda: leastway.distance(cost.isel(x=[0, 1, 5]), "top"),
+        "pick one layer": lambda: leastway.distance(xr.concat([cost, cost], "band"), "top"),
+        "decode_coords": lambda: leastway.distance(cost.drop_vars("spatial_ref"), "top"),
+        "date line": lambda: leastway.barrier(write(Affine(9, 0, -180, 0, -6, 90), "EPSG:4326")),
+    }.items():
+        with pytest.raises(ValueError, match=message):
+            solve()
