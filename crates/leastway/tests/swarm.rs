@@ -210,6 +210,20 @@ fn dropping_counts_and_the_choice_of_threads_and_instructions_change_nothing() {
 }
 
 #[test]
+fn many_counts_can_wait_beside_passages_that_robots_reach_late_or_never() {
+    // Robots go right along row 0, turn on lone spawn points, and enter half the passages on their way back.
+    let cols = 16_000;
+    let board = board((5, cols), (1, cols / 2), |(row, col)| match row {
+        0 if col < 2 => 'A',
+        _ if [(1, 1), (1, 4), (3, 2), (4, 3)].contains(&(row, cols - col)) => 'A',
+        1 | 2 if col % 2 == 1 && col < cols - 4 || col < 4 => '#',
+        3 | 4 if col == cols / 2 - 1 => '#',
+        _ => '.',
+    });
+    assert!(check(&board).unwrap().bits() > 16_000);
+}
+
+#[test]
 fn magnitudes_are_the_logarithms_of_the_counts() {
     let board = Board::from_rows([format!("AA{}B#.", ".".repeat(300))]).unwrap();
     let magnitudes = swarm_magnitudes(&board, &Control::default()).unwrap();

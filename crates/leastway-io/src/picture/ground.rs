@@ -10,7 +10,7 @@ use crate::show::Ground;
 pub const IMPASSABLE: Colour = [176, 202, 222];
 const UNBUILDABLE: Colour = [150, 120, 176];
 const PASTELS: [Colour; 6] =
-    [[246, 226, 160], [190, 222, 170], [160, 212, 206], [178, 198, 236], [212, 194, 228], [226, 212, 196]];
+    [[246, 226, 160], [190, 222, 170], [164, 218, 196], [244, 240, 222], [216, 200, 232], [228, 206, 182]];
 
 /// Costs further apart than this factor get a logarithmic scale.
 const WIDE_RANGE: f64 = 30.0;
@@ -42,11 +42,7 @@ pub fn draw(sheet: &mut Sheet, cost: &Grid, regions: Option<&Grid>, infinite: In
         (_, None, None) => EARTH[0],
     });
     if sheet.view.cell_size() >= RULED_CELL {
-        sheet.borders(|_, _| true, if regions.is_some() { WHITE } else { BLACK }, 40);
-    }
-    if let Some(labels) = regions {
-        let opacity = if sheet.view.cell_size() >= RULED_CELL { 200 } else { 70 };
-        sheet.borders(|one, other| labels.get(one).to_bits() != labels.get(other).to_bits(), BLACK, opacity);
+        sheet.borders(|_, _| true, if regions.is_some() { WHITE } else { BLACK }, 50);
     }
     if impassable {
         sheet.explain(IMPASSABLE, "impassable");
@@ -55,6 +51,13 @@ pub fn draw(sheet: &mut Sheet, cost: &Grid, regions: Option<&Grid>, infinite: In
         sheet.explain(UNBUILDABLE, "cannot be blocked");
     }
     sheet.scale = scale;
+}
+
+/// Outlines the regions: firmly where cells are large, faintly where outlines might cover the map.
+pub fn outline(sheet: &mut Sheet, regions: Option<&Grid>) {
+    let Some(labels) = regions else { return };
+    let opacity = if sheet.view.cell_size() >= RULED_CELL { 230 } else { 70 };
+    sheet.borders(|one, other| labels.get(one).to_bits() != labels.get(other).to_bits(), BLACK, opacity);
 }
 
 /// A scale for the costs in view, unless they are all the same.

@@ -32,20 +32,20 @@ pub fn places<'a, 'b: 'a>(sheet: &mut Sheet, places: impl Iterator<Item = &'a Pl
     sheet.canvas.stamp(&shapes, colour);
 }
 
-/// A bar beyond a side, or beyond all four for the edge.
+/// A bar beyond a side, or beyond all four for the edge. A close-up has it only where it reaches that side.
 fn beside(shapes: &mut Shapes, view: &View, side: &Place) {
     let (down, across) = (view.down.pixels.clone(), view.across.pixels.clone());
     let (before, after) = (|pixel: usize| pixel - 9..pixel - 3, |pixel: usize| pixel + 3..pixel + 9);
-    if matches!(side, Place::Top | Place::Edge) {
+    if matches!(side, Place::Top | Place::Edge) && view.down.cells.start == 0 {
         shapes.rectangle(before(down.start), across.clone());
     }
-    if matches!(side, Place::Bottom | Place::Edge) {
+    if matches!(side, Place::Bottom | Place::Edge) && view.down.cells.end == view.shape.0 {
         shapes.rectangle(after(down.end), across.clone());
     }
-    if matches!(side, Place::Left | Place::Edge) {
+    if matches!(side, Place::Left | Place::Edge) && view.across.cells.start == 0 {
         shapes.rectangle(down.clone(), before(across.start));
     }
-    if matches!(side, Place::Right | Place::Edge) {
+    if matches!(side, Place::Right | Place::Edge) && view.across.cells.end == view.shape.1 {
         shapes.rectangle(down, after(across.end));
     }
 }

@@ -62,6 +62,7 @@ fn barrier_sheet(cost: Grid, regions: Option<Grid>, source: &[Place], target: &[
         marks::mask(&mut sheet, &(&barrier.mask).into(), ANSWER);
         sheet.explain(ANSWER, "barrier");
     }
+    ground::outline(&mut sheet, regions.as_ref());
     sheet
 }
 
@@ -69,6 +70,7 @@ fn barrier_sheet(cost: Grid, regions: Option<Grid>, source: &[Place], target: &[
 pub fn open_way(cost: Grid, regions: Option<Grid>, source: &[Place], target: &[Place], way: &[Cell]) -> Vec<u8> {
     let mut sheet = between("No barrier exists", cost.shape(), Bounds::default().with_cells(way), source, target);
     ground::draw(&mut sheet, &cost, regions.as_ref(), Infinite::Unbuildable);
+    ground::outline(&mut sheet, regions.as_ref());
     marks::line(&mut sheet, way, ANSWER);
     mark_places(&mut sheet, source, target);
     sheet.explain(ANSWER, "a way that stays open");

@@ -75,6 +75,11 @@ impl Scale {
         let (step, first) = (self.step(), (self.low / self.step()).ceil());
         let round = (0..8).map(|index| (first + f64::from(index)) * step).filter(|&position| position <= self.high);
         let mut positions: Vec<f64> = round.collect();
+        if self.spacing != Spacing::Even && self.high - self.low < 2.5 {
+            let decades = (-1..3).map(|index| first + f64::from(index));
+            positions = decades.flat_map(|decade| [1f64, 2.0, 5.0].map(|factor| decade + factor.log10())).collect();
+            positions.retain(|position| (self.low - 1e-6..self.high + 1e-6).contains(position));
+        }
         if positions.len() < 2 || !step.is_normal() {
             positions = vec![self.low, self.high];
         }

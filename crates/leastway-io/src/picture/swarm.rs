@@ -10,7 +10,9 @@ use super::sheet::Sheet;
 use super::view::{Bounds, View};
 
 const WALL: Colour = [44, 46, 54];
-/// Smaller cells have no room for arrows or for the spawn points' dots.
+/// Smaller cells have no room for arrows.
+const ARROW_CELL: f32 = 24.0;
+/// Smaller cells have no room for the spawn points' dots.
 const ROOMY_CELL: f32 = 9.0;
 /// Smaller cells have no room for a count between their arrows.
 const WRITTEN_CELL: f32 = 44.0;
@@ -63,8 +65,10 @@ pub fn swarm(board: &Board, swarm: &Swarm, control: &Control) -> leastway::Resul
 fn title(robots: Option<&BigUint>) -> String {
     match robots.map(BigUint::to_string) {
         None => "No robot can reach the goal".into(),
-        Some(digits) if digits.len() <= 12 => format!("{digits} robots bring one to the goal"),
-        Some(digits) => format!("{}.{}e{} robots bring one to the goal", &digits[..1], &digits[1..4], digits.len() - 1),
+        Some(digits) if digits.len() <= 20 => format!("{digits} robots bring one to the goal"),
+        Some(digits) => {
+            format!("About {}.{}e{} robots bring one to the goal", &digits[..1], &digits[1..4], digits.len() - 1)
+        }
     }
 }
 
@@ -78,8 +82,8 @@ fn pushes(sheet: &mut Sheet, plan: &[Push]) {
         let (down, across) = (to.0 - from.0, to.1 - from.1);
         let point =
             |along: f32, aside: f32| (from.0 + down * along + across * aside, from.1 + across * along - down * aside);
-        if size < ROOMY_CELL {
-            shapes.line(from, to, if crowded { 0.5 } else { 1.3 });
+        if size < ARROW_CELL {
+            shapes.line(from, to, if crowded && size < ROOMY_CELL { 0.5 } else { 1.3 });
             continue;
         }
         for start in [point(0.3, 0.0), point(0.54, 0.13), point(0.54, -0.13)] {
@@ -87,7 +91,7 @@ fn pushes(sheet: &mut Sheet, plan: &[Push]) {
         }
     }
     if size < ROOMY_CELL && crowded {
-        sheet.canvas.paint(&shapes, ANSWER, 110);
+        sheet.canvas.paint(&shapes, ANSWER, 60);
     } else {
         sheet.canvas.stamp(&shapes, ANSWER);
     }

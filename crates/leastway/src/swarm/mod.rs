@@ -46,7 +46,7 @@ impl Swarm {
 ///
 /// Time is linear in the cells while counts fit a machine word, and far less where the spawn points near the goal
 /// decide the answer. Past that, each cell costs a few additions of its count. Memory is 8 bytes a cell; with larger
-/// counts it is 13, plus the counts along the search's front. One board takes one thread.
+/// counts it is 14, plus the counts along the search's front. One board takes one thread.
 ///
 /// # Errors
 /// [`Error::Memory`](crate::Error::Memory) or [`Error::Cancelled`](crate::Error::Cancelled).
@@ -65,7 +65,7 @@ pub fn swarm(board: &Board, control: &Control) -> Result<Swarm> {
     for window in Window::growing(board) {
         let search = Search::run(window, Until::Goal, control)?;
         let Some(robots) = search.count(search.goal()) else { break };
-        if let Some(plan) = plan::trace(&search) {
+        if let Some(plan) = plan::trace(&search)? {
             return Ok(Swarm { robots: Some(robots), plan });
         }
     }

@@ -6,7 +6,7 @@ use std::mem::replace;
 
 use super::search::Search;
 use super::{Board, key};
-use crate::Cell;
+use crate::{Cell, Error, Result, memory};
 
 /// One robot pushes another onward, and is destroyed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,17 +31,19 @@ pub enum Move {
 }
 
 /// The pushes that the goal needs, each after those that it needs itself; `None` if they rest on the window's rim.
-pub fn trace(search: &Search) -> Option<Vec<Push>> {
-    let (mut seen, mut made) = (vec![false; search.size()], Vec::new());
+pub fn trace(search: &Search) -> Result<Option<Vec<Push>>> {
+    let (mut seen, mut made) = (memory::zeroed(search.size())?, Vec::new());
     let mut stack = vec![(search.goal(), false)];
     while let Some((cell, makers_are_listed)) = stack.pop() {
+        reserve(&mut stack, 3)?;
+        reserve(&mut made, 1)?;
         if makers_are_listed {
             made.push((search.key(cell), cell));
         } else if !replace(&mut seen[cell], true) {
             match search.makers(cell) {
                 Some([pusher, pushed]) => stack.extend([(cell, true), (pushed, false), (pusher, false)]),
                 None if search.window.board.cells()[search.cell(cell)] == Board::SPAWN => {}
-                None => return None,
+                None => return Ok(None),
             }
         }
     }
@@ -52,7 +54,14 @@ pub fn trace(search: &Search) -> Option<Vec<Push>> {
         let [pusher, pushed] = search.makers(cell).expect("found above").map(|maker| search.cell(maker));
         Push { pusher, pushed, cell: search.cell(cell), robots: (key < key::BIG).then_some(key) }
     };
-    Some(made.into_iter().map(push).collect())
+    let mut plan = Vec::new();
+    reserve(&mut plan, made.len())?;
+    plan.extend(made.into_iter().map(push));
+    Ok(Some(plan))
+}
+
+fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
+    list.try_reserve(more).map_err(|_| Error::Memory { bytes: (list.len() + more) * size_of::<T>() })
 }
 
 /// Of each push's two robots, the one later in the plan is put in place first. Bringing the other then touches only

@@ -32,6 +32,8 @@ const GROUP: usize = 32;
 const VISITS_PER_REPORT: usize = 1 << 13;
 /// Few enough bytes of needless counts to stay in the processor's cache.
 const SLACK: usize = 1 << 17;
+/// So many bytes of counts may be waiting for neighbours that no robot will ever reach.
+const HOARD: usize = 1 << 22;
 
 /// What a search must find.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +58,8 @@ pub struct Search<'a> {
     slots: Vec<u32>,
     /// For a cell with a big count, the direction of the push onto it.
     directions: Vec<u8>,
+    /// Whether a robot can ever come to each cell; empty until that is worth knowing.
+    reachable: Vec<bool>,
     /// How many more bytes `bigs` may take before it is swept.
     allowance: usize,
     level: Level,
@@ -106,15 +110,28 @@ impl<'a> Search<'a> {
     fn new(window: Window<'a>, level: Level) -> Result<Self> {
         let (stride, rows) = (window.cols.len() + MARGIN, window.rows.clone());
         let mut keys = memory::zeroed((rows.len() + 2 * MARGIN) * stride)?;
-        let mut waiting: [_; RING] = std::array::from_fn(|_| Vec::with_capacity(stride));
+        let mut waiting: [_; RING] = std::array::from_fn(|_| Vec::with_capacity((keys.len() / 64).min(stride) * 4));
         fearless_simd::dispatch!(level, _ => {
             for (row, start) in rows.zip((MARGIN * stride..).step_by(stride)) {
                 window.fill(row, &mut keys[start..][..stride]);
             }
             seed(&keys, stride, &mut waiting[1]);
         });
-        let (late, bigs, slots, directions) = Default::default();
-        Ok(Self { window, stride, keys, end: 0, waiting, late, bigs, slots, directions, allowance: 0, level })
+        let (late, bigs, slots, directions, reachable) = Default::default();
+        Ok(Self {
+            window,
+            stride,
+            keys,
+            end: 0,
+            waiting,
+            late,
+            bigs,
+            slots,
+            directions,
+            reachable,
+            allowance: 0,
+            level,
+        })
     }
 
     /// Right, down, left and up, to be added with wrapping.
@@ -133,7 +150,7 @@ impl<'a> Search<'a> {
                     keys[cell].wrapping_add(partner),
                     UNREACHED,
                 );
-                for landing in [cell.wrapping_add(step).wrapping_add(step), cell.wrapping_sub(step)] {
+                for landing in landings(cell, step) {
                     offers[count % (8 * GROUP)] = (landing, sum);
                     count += usize::from(sum < keys[landing]);
                 }
@@ -149,15 +166,14 @@ impl<'a> Search<'a> {
         let own = self.keys[cell];
         for (direction, step) in self.steps().into_iter().enumerate() {
             let partner = cell.wrapping_add(step);
-            let landings = [(partner.wrapping_add(step), direction), (cell.wrapping_sub(step), direction ^ 2)];
-            if !(1..self.end).contains(&self.keys[partner]) || landings.iter().all(|&(at, _)| self.keys[at] < own) {
+            let [beyond, behind] = landings(cell, step);
+            if !(1..self.end).contains(&self.keys[partner]) || self.keys[beyond].max(self.keys[behind]) < own {
                 continue;
             }
             let sum = self.exact(cell).plus(&self.exact(partner), self.level);
             let key = sum.key();
-            for (landing, direction) in landings {
-                self.offer(landing, key, &sum, direction as u8);
-            }
+            self.offer(beyond, key, &sum, direction as u8);
+            self.offer(behind, key, &sum, direction as u8 ^ 2);
         }
     }
 
@@ -213,11 +229,12 @@ impl<'a> Search<'a> {
         if self.slots.is_empty() {
             (self.slots, self.directions) = (memory::zeroed(self.keys.len())?, memory::zeroed(self.keys.len())?);
         }
-        let (steps, open) = (self.steps(), |cell: usize| self.keys[cell] >= start);
-        let can_pair = |cell: usize, step: usize| {
-            let partner = cell.wrapping_add(step);
-            open(partner) && (open(partner.wrapping_add(step)) || open(cell.wrapping_sub(step)))
-        };
+        if self.reachable.is_empty() && self.big_bytes() > HOARD {
+            self.reachable = self.flood()?;
+        }
+        let steps = self.steps();
+        let open = |cell: usize| self.keys[cell] >= start && self.reachable.get(cell) != Some(&false);
+        let can_pair = |cell: usize, step| open(cell.wrapping_add(step)) && landings(cell, step).into_iter().any(open);
         if until != Until::EveryCount {
             self.bigs.retain(|&(cell, _)| open(cell) || steps.iter().any(|&step| can_pair(cell, step)));
         }
@@ -230,6 +247,24 @@ impl<'a> Search<'a> {
             memory::zeroed::<u8>(2 * self.allowance)?;
         }
         Ok(())
+    }
+
+    /// Plays on from the waiting cells without counting, to see where robots can come at all.
+    fn flood(&self) -> Result<Vec<bool>> {
+        let mut reached = memory::zeroed(self.keys.len())?;
+        reached.iter_mut().zip(&self.keys).for_each(|(reached, key)| *reached = (1..UNREACHED).contains(key));
+        let mut stack: Vec<usize> = self.waiting.concat();
+        while let Some(cell) = stack.pop() {
+            for step in self.steps() {
+                for landing in landings(cell, step) {
+                    if reached[cell.wrapping_add(step)] && !reached[landing] && self.keys[landing] != key::WALL {
+                        reached[landing] = true;
+                        stack.push(landing);
+                    }
+                }
+            }
+        }
+        Ok(reached)
     }
 
     fn exact(&self, cell: usize) -> Big {
@@ -283,6 +318,12 @@ impl<'a> Search<'a> {
     pub fn cell(&self, index: usize) -> Cell {
         (index / self.stride - MARGIN + self.window.rows.start, index % self.stride + self.window.cols.start)
     }
+}
+
+/// Where a push between a cell and its partner a step away lands: beyond the partner, or behind the cell.
+#[inline]
+fn landings(cell: usize, step: usize) -> [usize; 2] {
+    [cell.wrapping_add(step).wrapping_add(step), cell.wrapping_sub(step)]
 }
 
 /// Lists a spawn point of each pair that touch. A lone one needs no visit: its partners are dearer, and find it.
