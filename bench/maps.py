@@ -75,7 +75,9 @@ def grass(options: harness.Options) -> harness.Table:
 
 def formats(options: harness.Options) -> harness.Table:
     side = options.side or 4096
-    table = harness.Table(f"A cost surface of {side} x {side} terrain, by format", ["in", "out", "time", "bytes a cell"])
+    table = harness.Table(
+        f"A cost surface of {side} x {side} terrain, by format", ["in", "out", "time", "bytes a cell"]
+    )
     array = inputs.landscape("terrain", side, seed=options.seed)
     cost = np.load(array)
     start = "--from", "cell:{},{}".format(*inputs.mainland_cell(cost)), "--cell-size", CELL

@@ -102,7 +102,9 @@ def test_npy_that_is_no_raster(refusal, array, cause):
 
 
 @pytest.mark.parametrize("dtype", ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8"])
-@pytest.mark.parametrize("options", [{"blockysize": 5}, {"compress": "lzw", "predictor": 2, "endianness": "big"} | TILES])
+@pytest.mark.parametrize(
+    "options", [{"blockysize": 5}, {"compress": "lzw", "predictor": 2, "endianness": "big"} | TILES]
+)
 def test_geotiff_number_types_with_nodata(reads, dtype, options):
     reads(save("cost.tif", with_gaps(CLASSES, 0).astype(dtype), nodata=0, **options), with_gaps(CLASSES))
 
@@ -242,6 +244,7 @@ SMALL = [[1, 2.5, 3], [4, np.nan, 0.1]]
         ("a.asc", GRID.replace("3\n4", "3 4").replace("NODATA_value -1\n", "").replace("-1", "-9999")),
         ("a.asc", GRID.replace("-1", "nan")),
         ("a.csv", MATRIX),
+        ("a.csv", MATRIX + ",,\n,,\n"),
         ("a.csv", "\ufeffCosts\r\n\r\n1;2,5;3;\r\n4;NA;0,1;\r\n"),
         ("a.csv", ",0,1,2\n0,1,2.5,3\n1,4,,0.1\n"),
         ("a.csv", '"","V1","V2","V3"\n"1",1,2.5,3\n"2",4,NA,0.1\n'),
@@ -262,6 +265,7 @@ def test_text_as_people_save_it(reads, name, text):
         ("a.asc", GRID.replace("ncols 3", "ncols 1e18"), "there are 6 values"),
         ("a.csv", "1,2,3\n4,5\n", "line 2: this row has 2 fields, but the first has 3"),
         ("a.csv", "1x,2,3\n4,5,6\n", 'line 1, column 1: "1x" is not a number'),
+        ("a.csv", "#DIV/0!,2,3\n4,5,6\n", "line 1, column 1"),
         ("a.csv", "1;2\n3;1,234\n", "1,234 may be 1234 or a fraction"),
         ("a.csv", "1,2\n,\n3,4\n", "line 2: this row is empty"),
         ("a.csv", "0,1,2\n5,5,5\n", "column numbers"),
@@ -272,6 +276,10 @@ def test_text_as_people_save_it(reads, name, text):
 )
 def test_bad_text_is_located(refusal, name, text, cause):
     assert cause in refusal(put(name, text))
+
+
+def test_an_empty_column_with_a_name_is_nodata(reads):
+    reads(put("a.csv", ",0,1\n0,4,\n1,5,\n"), [[4, np.nan], [5, np.nan]])
 
 
 def test_text_of_several_megabytes(run, reads):
@@ -319,6 +327,7 @@ def test_unbuildable_classes_are_crossed_and_impassable_ones_are_not(run):
         ("class,cost\n1,1\n1,2\n", "class 1 has another cost on line 2"),
         ("class,cost\n1,2,5\n", "decimal mark"),
         ("class,walk,drive\n1,2,3\n", "which two columns"),
+        ("class,cost\n1,1\nNaN,5\n", "nodata stays impassable"),
         ("class,cost\n", "no classes"),
     ],
 )
@@ -408,7 +417,11 @@ def test_coordinate_systems_survive(run, crs, given, made):
 )
 @pytest.mark.parametrize(
     "reference",
-    [{}, {"crs": "+proj=tmerc +lon_0=-75 +x_0=500000 +k=0.9996 +datum=WGS84"}, {"transform": PLACE @ Affine.rotation(9)}],
+    [
+        {},
+        {"crs": "+proj=tmerc +lon_0=-75 +x_0=500000 +k=0.9996 +datum=WGS84"},
+        {"transform": PLACE @ Affine.rotation(9)},
+    ],
 )
 def test_mismatches_come_with_a_line_that_mends_them(run, refusal, change, cause, reference):
     save("the cost.tif", CLASSES, **reference)
@@ -501,6 +514,14 @@ def test_truncated_files(refusal, name):
 def test_a_corrupt_tile_is_noticed(refusal):
     whole = contents(save("cost.tif", CLASSES, compress="deflate", **TILES))
     assert "damaged" in refusal(put("cost.tif", whole[:-300] + bytes(20) + whole[-280:]))
+
+
+@linux
+@pytest.mark.parametrize("name", ["a.asc", "a.csv"])
+def test_text_that_does_not_fit_in_memory(program, name):
+    header = GRID.replace("ncols 3\nnrows 2", "ncols 5000\nnrows 5000").split("1 2.5")[0] if name == "a.asc" else ""
+    done = limited(program, resource.RLIMIT_AS, 200 << 20, put(name, header + ("1 " * 5000 + "\n") * 5000))
+    assert (done.returncode, "not enough memory" in done.stderr) == (2, True), done.stderr
 
 
 def huge_files(side):

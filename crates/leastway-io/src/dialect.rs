@@ -59,7 +59,7 @@ impl Dialect {
         let mut rows = 0;
         let _ = self.for_each(sample, |record| {
             let mut fields = record.fields();
-            rows += usize::from(fields.clone().nth(1).is_some() && fields.any(|field| text::number(field).is_some()));
+            rows += usize::from(fields.clone().nth(1).is_some() && fields.any(text::is_cell));
             Ok::<(), ()>(())
         });
         rows

@@ -38,10 +38,16 @@ pub(crate) fn number(field: &str) -> Option<f64> {
 }
 
 /// Whether this is one of the usual words for a missing value.
+#[inline]
 pub(crate) fn is_nodata(field: &str) -> bool {
     ["nan", "-nan", "na", "n/a", "#n/a", "null", "none", "nodata", "*"]
         .iter()
         .any(|word| field.eq_ignore_ascii_case(word))
+}
+
+/// Whether this is a number or a word for a missing one.
+pub(crate) fn is_cell(field: &str) -> bool {
+    number(field).is_some() || is_nodata(field)
 }
 
 /// A user's text in quotes, short enough for a message.

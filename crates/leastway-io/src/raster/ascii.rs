@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use leastway::Control;
 
 use super::band::Band;
-use super::numerals::{self, Piece};
+use super::numerals::{self, Flaw, Piece};
 use super::{Fault, Georeference, ReadOptions, Source, Transform, Values, format};
 use crate::text::{self, excerpt};
 
@@ -19,7 +20,8 @@ const NODATA: &str = "-9999";
 
 pub(super) fn read(path: &Path, source: &Source, options: &ReadOptions) -> Result<Band, Fault> {
     let bytes = source.read(0, source.len())?;
-    let text = &*text::decode(&bytes);
+    let decoded = text::decode(&bytes);
+    let text = &*decoded;
     let (header, start) = header(text)?;
     if header.is_empty() {
         return Err(format::convert(path, "it has no header of an ESRI ASCII grid: ncols, nrows, xllcorner, ..."));
@@ -42,20 +44,18 @@ pub(super) fn read(path: &Path, source: &Source, options: &ReadOptions) -> Resul
 
     // The format lets a row run over several lines, so only the count of values matters.
     let jobs = numerals::jobs(text, start, u8::is_ascii_whitespace);
-    let pieces = options.control.map(jobs, |job| parse(&text[job]));
-    let pieces = pieces.into_iter().collect::<Result<Vec<_>, _>>().map_err(|word| {
-        let at = offset(text, word);
-        let before = text[..at].rsplit(['\n', '\r']).next().unwrap_or_default().split_ascii_whitespace().count();
-        numerals::fault(text, at, Some(before), format!("{} is not a number", excerpt(word)))
-    })?;
+    let pieces = options.control.map(jobs, |job| parse(text, job));
+    let pieces = pieces.into_iter().collect::<Result<Vec<_>, _>>().map_err(|flaw| flaw.within(text))?;
     let found: usize = pieces.iter().map(|piece| piece.values.len()).sum();
     if Some(found) != rows.checked_mul(cols) {
         let cause = format!("the header says {rows} rows of {cols} values, but there are {found} values in all");
         return Err(first_odd_line(text, start, cols).map_or(cause.clone().into(), |(at, count)| {
-            numerals::fault(text, at, None, format!("{cause}, and {count} in this line"))
+            Flaw::line(at, format!("{cause}, and {count} in this line")).within(text)
         }));
     }
     let nodata = Some(header.get("nodata_value").map_or(NODATA, |&(numeral, _)| numeral).replace('\u{2212}', "-"));
+    drop(decoded);
+    drop(bytes);
     let georeference = Some(Georeference { transform, crs: None });
     Ok(Band { nodata, georeference, ..numerals::join(&pieces, (rows, cols), options)? })
 }
@@ -75,14 +75,14 @@ fn header(text: &str) -> Result<(Header<'_>, usize), Fault> {
         } else if KEYS.contains(&key.as_str()) {
             let numeral = words.next().unwrap_or_default();
             let Some(value) = number(numeral).filter(|_| words.next().is_none()) else {
-                return Err(numerals::fault(text, at, None, format!("{first} needs one number: {}", excerpt(line))));
+                return Err(Flaw::line(at, format!("{first} needs one number: {}", excerpt(line))).within(text));
             };
             if header.insert(key, (if value.is_nan() { "nan" } else { numeral }, value)).is_some() {
-                return Err(numerals::fault(text, at, None, format!("{first} is given twice")));
+                return Err(Flaw::line(at, format!("{first} is given twice")).within(text));
             }
         } else if !header.is_empty() {
             // Above the header, this would be a title.
-            return Err(numerals::fault(text, at, None, format!("{} is no keyword and no number", excerpt(first))));
+            return Err(Flaw::line(at, format!("{} is no keyword and no number", excerpt(first))).within(text));
         }
     }
     Ok((header, text.len()))
@@ -93,18 +93,23 @@ fn offset(text: &str, part: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }
 
+#[inline]
 fn number(word: &str) -> Option<f64> {
     text::number(word).or_else(|| text::is_nodata(word).then_some(f64::NAN))
 }
 
-/// The numbers in `text`, or the first word that is none.
-fn parse(text: &str) -> Result<Piece, &str> {
-    let mut piece = Piece::default();
-    for word in text.split_ascii_whitespace() {
-        piece.push(number(word).ok_or(word)?, word);
-    }
-    piece.values.shrink_to_fit();
-    Ok(piece)
+fn parse(text: &str, job: Range<usize>) -> Result<Piece, Flaw> {
+    let flaw = |word: &str| {
+        let at = offset(text, word);
+        let field = text[..at].rsplit(['\n', '\r']).next().map(|before| before.split_ascii_whitespace().count());
+        Flaw::Text { at, field, cause: format!("{} is not a number", excerpt(word)) }
+    };
+    Piece::collect(job.len().div_ceil(2), |piece| {
+        for word in text[job].split_ascii_whitespace() {
+            piece.push(number(word).ok_or_else(|| flaw(word))?, word);
+        }
+        Ok(())
+    })
 }
 
 /// Where the first line that is not one whole row starts, and how many values it has.

@@ -159,7 +159,12 @@ impl Nodata {
         let (near, far) = match T::KIND {
             // The extremes are usual as nodata, and are often written with too few digits: -3.40282e+38.
             Kind::F32 | Kind::F64 if (3.4e38..3.403e38).contains(&value.abs()) => (3.4e38, 3.403e38),
-            Kind::F64 if value.abs() >= 1.797e308 && text.contains(['e', 'E', '0']) => (1.797e308, f64::MAX),
+            // Rounded up, the largest f64 even parses as infinity.
+            Kind::F64
+                if value.abs() >= 1.797e308 && text.contains(|c: char| c.is_ascii_digit()) && !text.contains('#') =>
+            {
+                (1.797e308, f64::MAX)
+            }
             Kind::F32 if value.is_finite() && value.abs() > 3.403e38 => return Ok(None),
             Kind::F32 => (f64::from(value.abs() as f32), f64::from(value.abs() as f32)),
             _ => (value.abs(), value.abs()),
@@ -296,6 +301,7 @@ impl Gaps<'_> {
 }
 
 /// Whether an `f32` holds this very value.
+#[inline]
 pub(super) fn fits_f32(value: f64) -> bool {
     (f64::from(value as f32) == value) | value.is_nan()
 }

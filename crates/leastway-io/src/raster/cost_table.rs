@@ -61,6 +61,13 @@ impl CostTable {
         let mut listed = BTreeMap::new();
         for row in &table.rows {
             let class = match table.number(row, class_column)? {
+                class if !class.is_finite() => {
+                    return Err(table.error(
+                        row,
+                        class_column,
+                        "a class must be a finite number; nodata stays impassable",
+                    ));
+                }
                 large if large.abs() >= WHOLE_F64 => row.field(class_column).parse().map_or(large.into(), Class::Whole),
                 class => class.into(),
             };

@@ -56,7 +56,11 @@ impl Format {
     }
 }
 
-pub(super) fn read(path: &Path, source: &Source, options: &ReadOptions) -> Result<Band, Fault> {
+pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Band, Fault> {
+    if path.is_dir() {
+        return Err(convert(path, "it is a folder, which is not read even if it holds an ArcInfo grid or Zarr"));
+    }
+    let source = &Source::open(path)?;
     let head = source.head(256)?;
     let (named, seen) = (Format::of(path), Format::recognise(&head));
     let format = match (named, seen) {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::band::Band;
-use super::numerals::{self, Piece};
+use super::numerals::{self, Flaw, Piece};
 use super::{Fault, ReadOptions, Source};
-use crate::dialect::Dialect;
-use crate::text;
+use crate::dialect::{Dialect, Record};
+use crate::text::{self, is_cell};
 
 /// Where the cells lie among the file's lines and fields.
 struct Layout {
@@ -15,24 +15,26 @@ struct Layout {
     start: usize,
     /// The fields that hold cells. Before them is the row's name, and after them what a closing separator leaves.
     columns: Range<usize>,
+    /// A header names every column, so an empty one is surely nodata.
+    named_columns: bool,
 }
-
-/// A line, its field, and what is wrong there.
-type Flaw = (usize, Option<usize>, String);
 
 const EMPTY: &str = "is empty; delete it, or write NaN in its cells if they are nodata";
 
 pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Band, Fault> {
     let bytes = source.read(0, source.len())?;
-    let text = &*text::decode(&bytes);
+    let decoded = text::decode(&bytes);
+    // Spreadsheets leave rows of bare separators at the end.
+    let last = decoded.trim_end_matches([',', ';', ' ', '\t', '\r', '\n']).len();
+    let text = &decoded[..decoded[last..].find(['\r', '\n']).map_or(decoded.len(), |end| last + end)];
     let mut layout = Layout::of(text, options)?;
     let parse = |layout: &Layout| {
         let jobs = numerals::jobs(text, layout.start, |byte| b"\r\n".contains(byte));
         options.control.map(jobs, |job| layout.parse(text, job)).into_iter().collect::<Result<Vec<_>, _>>()
     };
-    let located = |(at, field, cause): Flaw| numerals::fault(text, at, field, cause);
+    let located = |flaw: Flaw| flaw.within(text);
     let mut parts = parse(&layout).map_err(located)?;
-    let filled = |column: usize| parts.iter().any(|(_, filled)| filled[column]);
+    let filled = |column: usize| layout.named_columns || parts.iter().any(|(_, filled)| filled[column]);
     match (0..layout.columns.len()).find(|&column| !filled(column)) {
         None => {}
         Some(last) if last + 1 == layout.columns.len() => {
@@ -42,13 +44,11 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Band, Fault
         }
         Some(column) => return Err(format!("column {} {EMPTY}", layout.columns.start + column + 1).into()),
     }
+    drop(decoded);
+    drop(bytes);
     let pieces: Vec<Piece> = parts.into_iter().map(|(piece, _)| piece).collect();
     let (cells, cols) = (pieces.iter().map(|piece| piece.values.len()).sum::<usize>(), layout.columns.len());
     numerals::join(&pieces, (cells / cols, cols), options)
-}
-
-fn is_cell(field: &str) -> bool {
-    text::number(field).is_some() || text::is_nodata(field)
 }
 
 /// Whether the fields are the bare numbers `first`, `first + 1` and so on.
@@ -70,14 +70,14 @@ impl Layout {
         // A title has no numbers, or is a short note such as `Year,2024`, or is a comment.
         let is_title = |fields: &[String]| {
             let filled = fields.iter().filter(|field| !field.is_empty()).count();
-            let is_note = filled < width && filled <= 2 || fields[0].starts_with('#');
+            let is_note = filled < width && filled <= 2 || fields[0].split(' ').next() == Some("#");
             !fields.iter().any(|field| is_cell(field)) || is_note && !fields[0].is_empty() && !is_cell(&fields[0])
         };
         let mut first = top.iter().position(|(_, fields)| !is_title(fields)).ok_or("it holds no row of numbers")?;
         if let Some((at, _)) =
             top[..first].last().filter(|_| top[..first].iter().all(|(_, row)| row.concat().is_empty()))
         {
-            return Err(numerals::fault(text, *at, None, format!("this row {EMPTY}")));
+            return Err(Flaw::line(*at, format!("this row {EMPTY}")).within(text));
         }
         let ((at, fields), next) = (&top[first], top.get(first + 1).map_or(&[][..], |(_, fields)| fields));
         let mut named_rows = top[..first].last().is_some_and(|(_, names)| {
@@ -95,7 +95,7 @@ impl Layout {
                 next.first().and_then(|start| start.parse().ok()).is_some_and(|start| counts_from(start, next));
             if !next.is_empty() && !goes_on {
                 let cause = "these may be column numbers or cells; delete the line, or write its 0 as 0.0";
-                return Err(numerals::fault(text, *at, None, cause));
+                return Err(Flaw::line(*at, cause).within(text));
             }
         }
         let (start, fields) = &top[first];
@@ -103,41 +103,42 @@ impl Layout {
         if columns.is_empty() {
             return Err("it holds no row of numbers".into());
         }
-        Ok(Self { dialect, start: *start, columns })
+        let names = top[..first].last().and_then(|(_, names)| names.get(columns.clone()));
+        let named_columns = names.is_some_and(|names| names.iter().all(|name| !name.is_empty()));
+        Ok(Self { dialect, start: *start, columns, named_columns })
     }
 
     /// The cells of some lines, and which columns have anything in them.
     fn parse(&self, text: &str, job: Range<usize>) -> Result<(Piece, Vec<bool>), Flaw> {
-        let (mut piece, mut filled) = (Piece::default(), vec![false; self.columns.len()]);
-        self.dialect.for_each(&text[job.clone()], |record| {
-            let (at, mut count, mut any) = (job.start + record.start, 0, false);
-            for field in record.fields() {
-                if self.columns.contains(&count) {
-                    let value = match field.is_empty() || text::is_nodata(field) {
-                        true => f64::NAN,
-                        false => self.dialect.number(field).map_err(|cause| (at, Some(count), cause))?,
-                    };
-                    piece.push(value, field);
-                    filled[count - self.columns.start] |= !field.is_empty();
-                } else if count >= self.columns.end && !field.is_empty() {
-                    count = record.fields().count();
-                    return Err((
-                        at,
-                        None,
-                        format!("this row has {count} fields, but the first has {}", self.columns.end),
-                    ));
-                }
-                (count, any) = (count + 1, any | !field.is_empty());
-            }
-            match (any, count < self.columns.end) {
-                (false, _) => Err((at, None, format!("this row {EMPTY}"))),
-                (_, true) => {
-                    Err((at, None, format!("this row has {count} fields, but the first has {}", self.columns.end)))
-                }
-                _ => Ok(()),
-            }
+        let mut filled = vec![false; self.columns.len()];
+        let piece = Piece::collect(job.len() + 1, |piece| {
+            self.dialect
+                .for_each(&text[job.clone()], |record| self.row(&record, job.start + record.start, piece, &mut filled))
         })?;
-        piece.values.shrink_to_fit();
         Ok((piece, filled))
+    }
+
+    fn row(&self, record: &Record, at: usize, piece: &mut Piece, filled: &mut [bool]) -> Result<(), Flaw> {
+        let (mut count, mut used) = (0, 0);
+        for field in record.fields() {
+            if self.columns.contains(&count) {
+                let value = match field.is_empty() || text::is_nodata(field) {
+                    true => f64::NAN,
+                    false => {
+                        self.dialect.number(field).map_err(|cause| Flaw::Text { at, field: Some(count), cause })?
+                    }
+                };
+                piece.push(value, field);
+                filled[count - self.columns.start] |= !field.is_empty();
+            }
+            count += 1;
+            used = if field.is_empty() { used } else { count };
+        }
+        if used == 0 {
+            return Err(Flaw::line(at, format!("this row {EMPTY}")));
+        } else if count < self.columns.end || used > self.columns.end {
+            return Err(Flaw::line(at, format!("this row has {count} fields, but the first has {}", self.columns.end)));
+        }
+        Ok(())
     }
 }

@@ -75,7 +75,7 @@ impl Raster {
         let path = path.as_ref();
         let name = if path == Path::new("-") { Path::new("standard input") } else { path };
         let read = || -> std::result::Result<Self, Fault> {
-            let mut band = format::read(path, &Source::open(path)?, options)?;
+            let mut band = format::read(path, options)?;
             let georeference = band.georeference.take();
             georeference.iter().try_for_each(|place| place.transform.check())?;
             let (cells, labels) = band.settle(options)?;

@@ -25,15 +25,30 @@ pub(super) fn jobs(text: &str, mut start: usize, ends: impl Fn(&u8) -> bool) -> 
     jobs
 }
 
-/// A fault in the line that holds byte `at`, and in one of its fields if `field` is given.
-pub(super) fn fault(text: &str, at: usize, field: Option<usize>, cause: impl ToString) -> Fault {
-    let column = field.map_or(String::new(), |field| format!(", column {}", field + 1));
-    let place = format!("line {}{column}", text::line_ends(&text.as_bytes()[..at]) + 1);
-    At { place, cause: cause.to_string() }.into()
+/// Why a job failed. Its line is counted only for the one failure that is reported.
+pub(super) enum Flaw {
+    /// In the line that holds byte `at`, and in one of its fields if `field` is given.
+    Text {
+        at: usize,
+        field: Option<usize>,
+        cause: String,
+    },
+    Memory,
+}
+
+impl Flaw {
+    pub fn line(at: usize, cause: impl ToString) -> Self {
+        Self::Text { at, field: None, cause: cause.to_string() }
+    }
+
+    pub fn within(self, text: &str) -> Fault {
+        let Self::Text { at, field, cause } = self else { return "not enough memory to read it".into() };
+        let column = field.map_or(String::new(), |field| format!(", column {}", field + 1));
+        At { place: format!("line {}{column}", text::line_ends(&text.as_bytes()[..at]) + 1), cause }.into()
+    }
 }
 
 /// The numbers of one job.
-#[derive(Default)]
 pub(super) struct Piece {
     pub values: Vec<f64>,
     /// The whole numbers that `values` may have rounded, by their position there.
@@ -41,6 +56,15 @@ pub(super) struct Piece {
 }
 
 impl Piece {
+    /// Lets `parse` push at most `most` values. Room is found first, so that a lack of memory is no crash.
+    pub fn collect(most: usize, parse: impl FnOnce(&mut Self) -> Result<(), Flaw>) -> Result<Self, Flaw> {
+        let mut piece = Self { values: Vec::new(), wide: Vec::new() };
+        piece.values.try_reserve_exact(most).map_err(|_| Flaw::Memory)?;
+        parse(&mut piece)?;
+        piece.values.shrink_to_fit();
+        Ok(piece)
+    }
+
     #[inline]
     pub fn push(&mut self, value: f64, numeral: &str) {
         if value.abs() >= WHOLE_F64 {

@@ -208,7 +208,8 @@ impl<'a> Image<'a> {
         if self.codec == Codec::None {
             source.read_into(place.start, &mut block[..rows * line_bytes])?;
         } else {
-            let packed = source.read(place.start, place.end - place.start)?;
+            // No codec grows a block by more than this, so a wrong length cannot make each block read the whole file.
+            let packed = source.read(place.start, (place.end - place.start).min(2 * block.len() as u64 + 4096))?;
             if unpacker.decompress(self.codec, &packed, block).is_none_or(|len| len < rows * line_bytes) {
                 return Err(damaged(format!("the block at byte {} does not decompress", place.start)));
             }
