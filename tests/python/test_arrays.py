@@ -150,15 +150,15 @@ def test_masked_labels_keep_all_their_digits():
 
 
 def test_a_region_in_pieces_must_be_split():
-    with pytest.raises(ValueError, match="split.regions"):
+    with pytest.raises(ValueError, match=r"split.regions"):
         leastway.barrier(regions=["ABA", "BBB"])
     assert leastway.barrier(regions=["ABA", "BBB"], split_regions=True).cost == 4
 
 
 def test_no_answer_has_exceptions_of_its_own():
-    with pytest.raises(leastway.NoRouteError, match="^no route exists"):
+    with pytest.raises(leastway.NoRouteError, match=r"^no route exists"):
         leastway.distance([[1, np.nan, 1]], "left").route_to("right")
-    with pytest.raises(leastway.NoBarrierError, match="^no barrier exists") as caught:
+    with pytest.raises(leastway.NoBarrierError, match=r"^no barrier exists") as caught:
         leastway.barrier([[1, np.inf], [1, np.inf]])
     error = pickle.loads(pickle.dumps(caught.value))
     assert error.way.tolist() == [[0, 1], [1, 1]]

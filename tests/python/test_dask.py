@@ -201,6 +201,17 @@ def test_a_worker_is_lost_in_mid_run(client):
     assert before - set(client.nthreads())
 
 
+def test_windows_that_dask_spills_are_read_again(client):
+    def spill(dask_worker):
+        while dask_worker.data.fast:
+            dask_worker.data.evict()
+
+    cost = winding(9, 8)
+    with dask.config.set(scheduler=client):
+        found = leastway.distance(da.from_array(cost, 5), (0, 0), progress=lambda _: client.run(spill))
+        assert np.array_equal(found.cost.compute(), leastway.distance(cost, (0, 0)).cost)
+
+
 def test_zarr_to_zarr(client, tmp_path):
     cost = winding(9, 30)
     with dask.config.set(scheduler=client):

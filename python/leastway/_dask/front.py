@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable
+from itertools import islice
 from queue import SimpleQueue
 from typing import Any
 
@@ -9,7 +10,11 @@ import numpy as np
 
 from .._arrays import Array
 from .layout import Chunk, Layout
-from .runners import Load, Runner, Step
+from .runners import Load, Runner
+from .tasks import Step
+
+_CANDIDATES = 64
+"""How many of the least recently used windows are weighed for dropping."""
 
 
 class Front:
@@ -30,36 +35,46 @@ class Front:
         """Lowers the skeleton's `values` to their end, and gives the chunks that were visited.
 
         The chunks of `first` have sources, at these keys. Any other chunk waits from when a cell of its rim falls
-        below what it last saw, and its key is the least `order` among such cells. `step` makes a visit from the indices
-        of a rim and a number of threads.
+        below what it last saw, and its key is the least `order` among such cells. Windows that are held go first:
+        they are cheap to visit, and what they pass on saves repeat work on the next to be read.
+
+        `step` makes a visit from the indices of a rim and a number of threads.
         """
         layout, runner = self._layout, self._runner
         waiting = dict(first)
-        queue = sorted((key, chunk) for chunk, key in first.items())
+        queue = sorted((chunk not in self.held, key, chunk) for chunk, key in first.items())
         seen: dict[Chunk, Array] = {}
         overflows: dict[Chunk, str | None] = {}
         running: dict[Chunk, Any] = {}
         ended: SimpleQueue[Chunk] = SimpleQueue()
+
+        def launch(chunk: Chunk, threads: int) -> None:
+            running[chunk] = self._start(chunk, step(layout.rim(chunk), threads))
+            running[chunk].add_done_callback(lambda _: ended.put(chunk))
+
         while waiting or running:
             while waiting and len(running) < runner.slots:
-                key, chunk = heapq.heappop(queue)
+                _, key, chunk = heapq.heappop(queue)
                 if waiting.get(chunk) != key:
                     continue
                 del waiting[chunk]
                 # Cores that no other chunk can use help with this one.
                 threads = runner.slots if runner.is_shared and runner.cache and not waiting and not running else 1
-                running[chunk] = self._start(chunk, step(layout.rim(chunk), threads))
-                running[chunk].add_done_callback(lambda _, chunk=chunk: ended.put(chunk))
+                launch(chunk, threads)
 
             chunk = ended.get()
-            seen[chunk], overflows[chunk] = running.pop(chunk).result()
+            if (visit := running.pop(chunk).result()) is None:
+                self._drop(chunk)
+                launch(chunk, 1)
+                continue
+            seen[chunk], overflows[chunk] = visit
             np.minimum.at(values, layout.rim(chunk), seen[chunk])
             for other in layout.around(chunk) - running.keys():
                 rim = layout.rim(other)
                 fallen = rim[values[rim] < seen.get(other, np.inf)]
                 if fallen.size and (key := order[fallen].min()) < waiting.get(other, np.inf):
                     waiting[other] = key
-                    heapq.heappush(queue, (key, other))
+                    heapq.heappush(queue, (other not in self.held, key, other))
             self._forget(running, waiting)
             report(len(seen) / (len(layout.chunks) + 1))
         if overflow := next(filter(None, overflows.values()), None):
@@ -73,11 +88,19 @@ class Front:
         return future
 
     def _forget(self, running: dict[Chunk, Any], waiting: dict[Chunk, float]) -> None:
-        """Drops windows until the rest fit in the cache: first those that wait for no visit."""
-        while self._held_bytes > self._runner.cache and (idle := [one for one in self.held if one not in running]):
-            chunk = next((one for one in idle if one not in waiting), idle[0])
-            del self.held[chunk]
-            self._held_bytes -= self._bytes(chunk)
+        """Drops windows until the rest fit in the cache: first those that are least likely to be visited again."""
+
+        def prospects(chunk: Chunk) -> tuple[bool, int]:
+            active = (other for other in self._layout.around(chunk) if other in waiting or other in running)
+            # A neighbour along a side shares a line, and one at a corner just a cell.
+            return chunk in waiting, sum(3 if row == chunk[0] or col == chunk[1] else 1 for row, col in active)
+
+        while self._held_bytes > self._runner.cache and len(self.held) > len(running):
+            self._drop(min(islice((one for one in self.held if one not in running), _CANDIDATES), key=prospects))
+
+    def _drop(self, chunk: Chunk) -> None:
+        del self.held[chunk]
+        self._held_bytes -= self._bytes(chunk)
 
     def _bytes(self, chunk: Chunk) -> int:
         rows, cols = self._layout.own(chunk)

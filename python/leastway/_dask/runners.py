@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from operator import getitem
 from typing import Any
 from uuid import uuid4
 
@@ -15,13 +16,12 @@ from dask.local import get_sync
 from dask.system import CPU_COUNT
 from dask.utils import parse_bytes
 
-from .tasks import Visit, Window
+from .tasks import Step, Visit, next_visit
 
 Graph = dict[Any, Any]
-Step = Callable[[Window], Visit]
 
-Load = Callable[[str], Graph]
-"""Gives a graph that makes a window under the given key."""
+Load = Callable[[str, Step], Graph]
+"""Gives a graph that makes a window and visits it, under the given key."""
 
 _CACHE = "1 GB"
 """What to spend on windows where no memory limit is known."""
@@ -50,13 +50,13 @@ class Local:
         held = held or []
         return held, self._threads.submit(self._visit, held, load, step)
 
-    def _visit(self, held: list[Window], load: Load, step: Step) -> Visit:
-        if not self.cache:
-            visit: Visit = self._get_one(load("window") | {"visit": (step, "window")}, "visit")
-            return visit
-        if not held:
-            held.append(self._get_one(load("window"), "window"))
-        return step(held[0])
+    def _visit(self, held: list[Any], load: Load, step: Step) -> Visit:
+        if held:
+            return step(held[0])
+        first: tuple[Any, Visit] = self._get_one(load("window", step), "window")
+        if first[0]:
+            held.append(first[0])
+        return first[1]
 
 
 class Cluster:
@@ -66,7 +66,8 @@ class Cluster:
 
     def __init__(self, client: Any, cache: int | None) -> None:
         self._client, self.get = client, client.get
-        self.slots = max(sum(client.nthreads().values()), 1)
+        # A second task for each thread keeps it busy while the first one's result comes back.
+        self.slots = 2 * max(sum(client.nthreads().values()), 1)
         if cache is None:
             # The scheduler's summary lists only the first few workers.
             limits = [worker["memory_limit"] for worker in client.scheduler_info()["workers"].values()]
@@ -79,8 +80,8 @@ class Cluster:
         token = uuid4().hex
         window, visit = f"leastway-window-{token}", f"leastway-visit-{token}"
         if held is not None:
-            return held, self._client.submit(step, held, key=visit)
-        held, future = self._client.get(load(window) | {visit: (step, window)}, [window, visit], sync=False)
+            return held, self._client.submit(partial(next_visit, step), held, key=visit)
+        held, future = self._client.get(load(window, step) | {visit: (getitem, window, 1)}, [window, visit], sync=False)
         return held, future
 
 

@@ -16,9 +16,9 @@ from .._places import Start
 from . import tasks
 from .front import Front
 from .layout import Chunk, Layout
-from .runners import Graph, Load, Runner, Step
+from .runners import Graph, Load, Runner
 from .sources import Deal
-from .tasks import Rules
+from .tasks import Rules, Step
 
 
 class Solve:
@@ -98,7 +98,12 @@ class Solve:
 
     def _load(self, chunk: Chunk) -> Load:
         keys = self._keys(chunk)
-        return lambda name: dict(cull(self._graph, keys)[0]) | {name: (self._window(chunk), *keys)}
+
+        def load(name: str, step: Step) -> Graph:
+            visit = partial(tasks.first_visit, self._window(chunk), step)
+            return dict(cull(self._graph, keys)[0]) | {name: (visit, *keys)}
+
+        return load
 
     def _result(self, front: Front, reached: set[Chunk], step: Callable[[Array, int], Step]) -> tuple[Any, Any]:
         """Windows in this process give up their surfaces. The others are solved once more, when they are asked for."""
@@ -115,7 +120,7 @@ class Solve:
                 parts = front.held[chunk][0].finish()
             else:
                 solves[both, *chunk] = (
-                    partial(tasks.redo, self._window(chunk), step(layout.rim(chunk), 1)),
+                    partial(tasks.last_visit, self._window(chunk), step(layout.rim(chunk), 1)),
                     *self._keys(chunk),
                 )
                 parts = (getitem, (both, *chunk), 0), (getitem, (both, *chunk), 1)

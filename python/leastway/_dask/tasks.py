@@ -1,5 +1,6 @@
 """What runs on the workers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -44,34 +45,29 @@ def survey(origin: Cell, sources: Sources, rules: Rules, cost: Array, *masks: Ar
 class Window:
     """A chunk's costs, and its surface as far as it is solved.
 
-    Each step gets all that is known of the rim, so it has the same result on a blank window as on a solved one. Dask
-    may therefore copy, spill, lose or recompute a window at any time, though steps change it in place.
+    Each step gets all that is known of the rim, so it has the same result on a new window as on a solved one. Dask may
+    therefore lose or recompute a window at any time, though steps change it in place. A window that is sent to
+    another process or spilled to disk becomes `None`, and its chunk is read again.
     """
 
     def __init__(self, beyond: tuple[Array, Array], sources: Sources, rules: Rules, cost: Array, *masks: Array) -> None:
         below, right = beyond
         self._own = rows, cols = cost.shape
         kind = np.result_type(cost, *(line for line in beyond if line.size))
-        self._cost = np.empty((rows + bool(below.size), cols + bool(right.size)), kind)
-        self._cost[:rows, :cols] = cost
+        padded = np.empty((rows + bool(below.size), cols + bool(right.size)), kind)
+        padded[:rows, :cols] = cost
         if below.size:
-            self._cost[rows] = below
+            padded[rows] = below
         if right.size:
-            self._cost[:, cols] = right
-        self._starts, self._rules = sources.starts(masks), rules
-        self._solver: _native.Window | None = None
+            padded[:, cols] = right
+        self.solver = _native.Window(padded, self._own, sources.starts(masks), rules)
+        self._bytes = padded.nbytes + padded.size * (16 if rules[2] else 8)
 
-    @property
-    def solver(self) -> _native.Window:
-        if self._solver is None:
-            self._solver = _native.Window(self._cost, self._own, self._starts, self._rules)
-        return self._solver
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_solver": None}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _nothing, ()
 
     def __sizeof__(self) -> int:
-        return self._cost.nbytes + self._cost.size * (16 if self._rules[2] else 8)
+        return self._bytes
 
     def finish(self) -> tuple[Array, Array | None]:
         """The chunk's surface and ids."""
@@ -79,9 +75,16 @@ class Window:
         return surface[:rows, :cols], None if ids is None else ids[:rows, :cols]
 
 
+def _nothing() -> None:
+    pass
+
+
 class Visit(NamedTuple):
     rim: Array
     overflow: str | None = None
+
+
+Step: TypeAlias = Callable[[Window], Visit]
 
 
 def lower(costs: Array, threads: int, window: Window) -> Visit:
@@ -92,11 +95,17 @@ def spread(costs: Array, live: Array, ids: Array, threads: int, window: Window) 
     return Visit(window.solver.spread(costs, live, ids, threads))
 
 
-def redo(load: Any, step: Any, *blocks: Array) -> tuple[Array, Array | None]:
-    """Solves a chunk from its final rim."""
-    window: Window = load(*blocks)
-    step(window)
-    return window.finish()
+def first_visit(make: Callable[..., Window], step: Step, *blocks: Array) -> tuple[Window, Visit]:
+    window = make(*blocks)
+    return window, step(window)
+
+
+def next_visit(step: Step, first: tuple[Window | None, Visit]) -> Visit | None:
+    return step(first[0]) if first[0] else None
+
+
+def last_visit(make: Callable[..., Window], step: Step, *blocks: Array) -> tuple[Array, Array | None]:
+    return first_visit(make, step, *blocks)[0].finish()
 
 
 def beside(outside: Array, moves: str) -> Array:
