@@ -110,7 +110,7 @@ pub fn run(options: &Options, shared: &Shared) -> Result<()> {
         }
         Err(error) => {
             let files = Vec::from_iter(inputs.into_iter().flatten().map(|path| path.display().to_string()));
-            return Err(place::blame(error, Path::new(&files.join(" --regions ")), from, to));
+            return Err(place::blame(error, files.join(" --regions "), from, to));
         }
     };
     if let Some(file) = picture_file {

@@ -76,7 +76,7 @@ pub fn run(options: &Options, shared: &Shared) -> Result<()> {
 
     let surface = shared
         .solve(|control| leastway::distance(cost, &sources, &DistanceOptions { travel, max_cost, nearest, control }))
-        .map_err(|error| place::blame(error, raster.path(), from, &[]))?;
+        .map_err(|error| place::blame(error, raster.path().display(), from, &[]))?;
 
     let control = shared.control();
     for file in surface_files {

@@ -137,7 +137,9 @@ impl Locator<'_> {
         Ok(match loaded {
             Loaded::Plain(place) => Loaded::Plain(place),
             Loaded::Mask(mask) => Loaded::Mask(mask),
-            Loaded::Vector(layer) => Loaded::Vector(layer.cover(self.frame, |cell| self.is_passable(cell))?),
+            Loaded::Vector(layer) => {
+                Loaded::Vector(layer.cover(self.frame, |cell| self.is_passable(cell), &self.shared.control())?)
+            }
         })
     }
 
@@ -162,7 +164,7 @@ pub fn places(loaded: &[Loaded]) -> Vec<Place<'_>> {
 }
 
 /// Adds the file and the places to a solver's complaint about them, as it knows neither by name.
-pub fn blame(error: leastway::Error, file: &Path, from: &[PlaceArg], to: &[PlaceArg]) -> anyhow::Error {
+pub fn blame(error: leastway::Error, file: impl Display, from: &[PlaceArg], to: &[PlaceArg]) -> anyhow::Error {
     if !matches!(error, leastway::Error::Input(_)) {
         return error.into();
     }
@@ -170,5 +172,5 @@ pub fn blame(error: leastway::Error, file: &Path, from: &[PlaceArg], to: &[Place
         let more = if places.len() > 3 { " ..." } else { "" };
         places.iter().take(3).map(|place| format!(" {option} {place}")).collect::<String>() + more
     };
-    anyhow!("{}{}{}: {error}", file.display(), typed("--from", from), typed("--to", to))
+    anyhow!("{file}{}{}: {error}", typed("--from", from), typed("--to", to))
 }

@@ -64,7 +64,7 @@ impl RegionOptions {
 
     fn read_parcels(&self, path: &Path, frame: &Frame, map: &MapOptions, shared: &Shared) -> Result<Regions> {
         let layer = map.read_layer(path, self.id.as_deref().as_slice())?;
-        let parcels = layer.parcels(frame)?;
+        let parcels = layer.parcels(frame, &shared.control())?;
         if parcels.hidden > 0 {
             let (name, hidden) = (path.display(), parcels.hidden);
             shared.note(format!("{name}: {hidden} of its features cannot be bought, as others hold all their cells"));

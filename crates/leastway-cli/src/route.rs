@@ -71,7 +71,7 @@ pub fn run(options: &Options, shared: &Shared) -> Result<()> {
     let route = match outcome {
         Ok(route) => Some(route),
         Err(leastway::Error::NoRoute) => None,
-        Err(error) => return Err(place::blame(error, raster.path(), from, to)),
+        Err(error) => return Err(place::blame(error, raster.path().display(), from, to)),
     };
 
     if let Some(file) = picture_file {

@@ -2,9 +2,10 @@
 
 use anyhow::{Result, bail};
 use clap::Args;
-use leastway::{Grid, Source};
+use leastway::{Cell, Grid, Source};
 use leastway_io::vector::{Cover, Layer};
 
+use crate::files::mask_of;
 use crate::place::{Loaded, Locator, PlaceArg};
 
 /// Ids pass through `f64`, and 0 marks the cells that are not reached.
@@ -92,8 +93,10 @@ impl SourceOptions {
 
     /// One source for each feature on the raster. They are numbered after the `counted` before them.
     fn features(&self, layer: &Layer, locator: &Locator, start: &Start, counted: i64) -> Result<Vec<Origin>> {
-        let features = layer.cells_by_feature(locator.frame, |cell| locator.is_passable(cell))?;
-        let origin = |(index, cells)| {
+        let features =
+            layer.cells_by_feature(locator.frame, |cell| locator.is_passable(cell), &locator.shared.control())?;
+        let shape = locator.cost.shape();
+        let origin = |(index, cells): (usize, Vec<Cell>)| {
             let start = match start {
                 Start::Cost(cost) => *cost,
                 Start::Field(field) => layer.number(index, field, "a finite number from 0 up", is_start_cost)?,
@@ -103,7 +106,9 @@ impl SourceOptions {
                 Some(field) => layer.number(index, field, "a whole number of 1 to 15 digits, not 0", is_id)? as i64,
                 None => counted + index as i64 + 1,
             };
-            Ok(Origin { place: Loaded::Vector(Cover::Cells(cells)), start, id: Some(id) })
+            let is_large = size_of_val(&cells[..]) > shape.0 * shape.1;
+            let cover = if is_large { Cover::Mask(mask_of(&cells, shape)?) } else { Cover::Cells(cells) };
+            Ok(Origin { place: Loaded::Vector(cover), start, id: Some(id) })
         };
         features.into_iter().enumerate().filter(|(_, cells)| !cells.is_empty()).map(origin).collect()
     }

@@ -6,8 +6,8 @@ use std::{env, fs};
 #[test]
 fn the_examples_print_what_the_docs_say() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    for page in pages.chain([root.join("README.md")]).filter(|page| page.extension().is_some_and(|end| end == "md")) {
+    let files = [&root, &root.join("docs")].map(|folder| fs::read_dir(folder).unwrap()).into_iter().flatten();
+    for page in files.map(|file| file.unwrap().path()).filter(|page| page.extension().is_some_and(|end| end == "md")) {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("examples")).unwrap();
         for example in fs::read_dir(root.join("examples")).unwrap().map(Result::unwrap) {

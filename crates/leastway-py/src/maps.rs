@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use leastway::{Cell, CellSize};
+use leastway::{Cell, CellSize, Control};
 use leastway_io::raster::{Crs, Georeference, Transform};
 use leastway_io::vector::{self, Layer, System, Tracer};
 use ndarray::Array2;
@@ -70,13 +70,13 @@ impl Frame {
     ) -> PyResult<Vec<Bound<'py, PyArray2<i64>>>> {
         let (cost, blocked) = (cost.grid(), HashSet::<Cell>::from_iter(cells_from(blocked.as_array())));
         let passable = |cell| cost.get(cell) <= most && !blocked.contains(&cell);
-        let cells = py.detach(|| features.layer()?.cells_by_feature(&self.0, passable)).map_err(invalid)?;
-        Ok(cells.iter().map(|cells| cells_to(cells).into_pyarray(py)).collect())
+        let cells = py.detach(|| features.layer()?.cells_by_feature(&self.0, passable, &Control::default()));
+        Ok(cells.map_err(invalid)?.iter().map(|cells| cells_to(cells).into_pyarray(py)).collect())
     }
 
     /// Each cell's feature, counted from 1, and how many features on the grid got no cell.
     fn parcels<'py>(&self, py: Python<'py>, features: Features) -> PyResult<(Bound<'py, PyArray2<f64>>, usize)> {
-        let parcels = py.detach(|| features.layer()?.parcels(&self.0)).map_err(invalid)?;
+        let parcels = py.detach(|| features.layer()?.parcels(&self.0, &Control::default())).map_err(invalid)?;
         Ok((parcels.labels.into_pyarray(py), parcels.hidden))
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use leastway::Cell;
+use ndarray::Array2;
 
 use super::shape::{Part, Point};
 
@@ -22,6 +23,10 @@ impl Run {
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let row = self.row;
         self.cols.clone().map(move |col| (row, col))
+    }
+
+    pub fn fill<T: Copy>(&self, grid: &mut Array2<T>, value: T) {
+        grid.row_mut(self.row).into_slice().expect("rows in order")[self.cols.clone()].fill(value);
     }
 }
 

@@ -1,7 +1,7 @@
 //! A layer on a raster: as a place, or as regions.
 
-use leastway::{Cell, Place, memory};
-use ndarray::{Array2, s};
+use leastway::{Cell, Control, Place, memory};
+use ndarray::Array2;
 
 use super::burn::{Burner, Run};
 use super::frame::Frame;
@@ -9,6 +9,9 @@ use super::layer::Layer;
 use super::placer::Placer;
 use super::shape::Part;
 use crate::{Error, Result};
+
+/// Enough features to be worth a thread.
+const FEATURES_PER_JOB: usize = 256;
 
 /// The cells that a layer touches, as a list or, where that is smaller, as a mask.
 #[derive(Clone, Debug)]
@@ -44,14 +47,14 @@ impl Layer {
     /// # Errors
     /// If the layer cannot be put in the raster's system, if a point is off the raster or on a cell that is not
     /// `passable`, or if no feature touches a passable cell.
-    pub fn cover(&self, frame: &Frame, passable: impl Fn(Cell) -> bool) -> Result<Cover> {
-        let runs = self.touched(frame, &passable)?.concat();
-        let count: usize = runs.iter().map(|run| run.cols.len()).sum();
-        if count * size_of::<Cell>() <= frame.shape.0 * frame.shape.1 {
-            return Ok(Cover::Cells(runs.iter().flat_map(Run::cells).collect()));
+    pub fn cover(&self, frame: &Frame, passable: impl Fn(Cell) -> bool + Sync, control: &Control) -> Result<Cover> {
+        let features = self.touched(frame, &passable, control)?;
+        let runs = || features.iter().flatten();
+        if bytes_as_cells(&features) <= frame.shape.0 * frame.shape.1 {
+            return Ok(Cover::Cells(runs().flat_map(Run::cells).collect()));
         }
         let mut mask = self.zeros(frame)?;
-        runs.into_iter().for_each(|run| mask.slice_mut(s![run.row, run.cols]).fill(true));
+        runs().for_each(|run| run.fill(&mut mask, true));
         Ok(Cover::Mask(mask))
     }
 
@@ -59,10 +62,14 @@ impl Layer {
     ///
     /// # Errors
     /// As [`cover`](Self::cover).
-    pub fn cells_by_feature(&self, frame: &Frame, passable: impl Fn(Cell) -> bool) -> Result<Vec<Vec<Cell>>> {
-        let features = self.touched(frame, &passable)?;
-        let count: usize = features.iter().flatten().map(|run| run.cols.len()).sum();
-        memory::ensure(count * size_of::<Cell>()).map_err(|cause| Error::new(&self.name, cause))?;
+    pub fn cells_by_feature(
+        &self,
+        frame: &Frame,
+        passable: impl Fn(Cell) -> bool + Sync,
+        control: &Control,
+    ) -> Result<Vec<Vec<Cell>>> {
+        let features = self.touched(frame, &passable, control)?;
+        memory::ensure(bytes_as_cells(&features)).map_err(|cause| Error::new(&self.name, cause))?;
         let cells = |runs: Vec<Run>| runs.iter().flat_map(Run::cells).filter(|&cell| passable(cell)).collect();
         Ok(features.into_iter().map(cells).collect())
     }
@@ -72,39 +79,24 @@ impl Layer {
     ///
     /// # Errors
     /// If the layer cannot be put in the raster's system, or misses the raster.
-    pub fn parcels(&self, frame: &Frame) -> Result<Parcels> {
-        let (placer, mut burner) = (Placer::new(self, frame)?, Burner::new(frame.shape));
-        let mut labels: Array2<f64> = self.zeros(frame)?;
-        labels.fill(f64::NAN);
-        let mut slivers = Vec::new();
-        let mut sizes = vec![0_usize; self.features.len() + 1];
-        for index in 0..self.features.len() {
-            let parts = placer.parts(index)?;
-            for part in &parts {
-                match part {
-                    Part::Polygon(rings) => burner.fill(rings),
-                    _ => burner.touch(part),
-                }
-            }
-            let runs = burner.take();
-            if runs.is_empty() {
-                parts.iter().for_each(|part| burner.touch(part));
-                slivers.push((index + 1, burner.take()));
-            } else {
-                sizes[index + 1] = 1;
-            }
-            runs.into_iter().for_each(|run| labels.slice_mut(s![run.row, run.cols]).fill(index as f64 + 1.0));
-        }
-        slivers.retain(|(_, runs)| !runs.is_empty());
-        let on_raster = sizes.iter().sum::<usize>() + slivers.len();
+    pub fn parcels(&self, frame: &Frame, control: &Control) -> Result<Parcels> {
+        let placer = Placer::new(self, frame)?;
+        let claims = self.burn_each(frame, control, |index, burner| Ok(Claim::of(&placer.parts(index)?, burner)))?;
+        let on_raster = claims.iter().filter(|claim| !claim.runs.is_empty()).count();
         if on_raster == 0 {
             return Err(Error::new(&self.name, placer.missed()));
         }
+        let mut labels: Array2<f64> = self.zeros(frame)?;
+        labels.fill(f64::NAN);
+        let (slivers, solid): (Vec<_>, Vec<_>) = (1..).zip(&claims).partition(|(_, claim)| claim.is_sliver);
+        for (label, claim) in solid {
+            claim.runs.iter().for_each(|run| run.fill(&mut labels, label as f64));
+        }
         // NaN casts to 0, which is no feature's label.
-        sizes.fill(0);
+        let mut sizes = vec![0_usize; claims.len() + 1];
         labels.iter().for_each(|&label| sizes[label as usize] += 1);
-        for (label, runs) in slivers {
-            let cells = || runs.iter().flat_map(Run::cells);
+        for (label, claim) in slivers {
+            let cells = || claim.runs.iter().flat_map(Run::cells);
             let vacant = cells().find(|&cell| labels[cell].is_nan());
             if let Some(cell) = vacant.or_else(|| cells().find(|&cell| sizes[labels[cell] as usize] > 1)) {
                 sizes[labels[cell] as usize] -= 1;
@@ -114,19 +106,23 @@ impl Layer {
         Ok(Parcels { labels, hidden: on_raster - sizes[1..].iter().filter(|&&size| size > 0).count() })
     }
 
-    fn touched(&self, frame: &Frame, passable: &dyn Fn(Cell) -> bool) -> Result<Vec<Vec<Run>>> {
-        let (placer, mut burner) = (Placer::new(self, frame)?, Burner::new(frame.shape));
-        let mut features = Vec::with_capacity(self.features.len());
-        for (index, feature) in self.features.iter().enumerate() {
-            for part in &feature.parts {
+    fn touched(
+        &self,
+        frame: &Frame,
+        passable: &(dyn Fn(Cell) -> bool + Sync),
+        control: &Control,
+    ) -> Result<Vec<Vec<Run>>> {
+        let placer = Placer::new(self, frame)?;
+        let features = self.burn_each(frame, control, |index, burner| {
+            for part in &self.features[index].parts {
                 if let Part::Point(point) = *part {
                     burner.add(placer.locate(point, passable).map_err(|cause| self.fault(index, cause))?);
                 } else {
                     placer.place(index, part)?.iter().for_each(|part| burner.touch(part));
                 }
             }
-            features.push(burner.take());
-        }
+            Ok(burner.take())
+        })?;
         if features.iter().all(Vec::is_empty) {
             return Err(Error::new(&self.name, placer.missed()));
         }
@@ -136,8 +132,51 @@ impl Layer {
         Ok(features)
     }
 
+    /// The result of `burn` for each feature, or the first feature's error.
+    fn burn_each<T: Send>(
+        &self,
+        frame: &Frame,
+        control: &Control,
+        burn: impl Fn(usize, &mut Burner) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let count = self.features.len();
+        let jobs = control.map((0..count).step_by(FEATURES_PER_JOB), |first| {
+            let mut burner = Burner::new(frame.shape);
+            (first..count.min(first + FEATURES_PER_JOB)).map(|index| burn(index, &mut burner)).collect()
+        });
+        Ok(jobs.into_iter().collect::<Result<Vec<Vec<T>>>>()?.into_iter().flatten().collect())
+    }
+
     fn zeros<T: bytemuck::Zeroable>(&self, frame: &Frame) -> Result<Array2<T>> {
         let zeros = memory::zeroed(frame.shape.0 * frame.shape.1).map_err(|cause| Error::new(&self.name, cause))?;
         Ok(Array2::from_shape_vec(frame.shape, zeros).expect("one value a cell"))
+    }
+}
+
+fn bytes_as_cells(features: &[Vec<Run>]) -> usize {
+    features.iter().flatten().map(|run| run.cols.len() * size_of::<Cell>()).sum()
+}
+
+/// The cells that a parcel asks for.
+struct Claim {
+    runs: Vec<Run>,
+    /// Whether it holds no cell's centre, so that `runs` are the cells that it touches, of which it needs one.
+    is_sliver: bool,
+}
+
+impl Claim {
+    fn of(parts: &[Part], burner: &mut Burner) -> Self {
+        for part in parts {
+            match part {
+                Part::Polygon(rings) => burner.fill(rings),
+                _ => burner.touch(part),
+            }
+        }
+        let runs = burner.take();
+        if !runs.is_empty() {
+            return Self { runs, is_sliver: false };
+        }
+        parts.iter().for_each(|part| burner.touch(part));
+        Self { runs: burner.take(), is_sliver: true }
     }
 }

@@ -36,6 +36,10 @@ const HEAD_BYTES: u64 = 1 << 14;
 
 /// Whether a line near the top has the names of two coordinates.
 pub(super) fn names_coordinates(path: &Path) -> bool {
+    // Looking into a named pipe would empty it.
+    if !path.is_file() {
+        return false;
+    }
     let mut head = Vec::new();
     let _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
     // The names are ASCII, which in UTF-16 has a zero beside each letter.

@@ -1,5 +1,7 @@
 //! From a layer's coordinates to a raster's grid, and what to say when they do not fit.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use leastway::{Cell, memory};
 
 use super::burn::Burner;
@@ -22,7 +24,7 @@ pub(super) struct Placer<'a> {
     layer_in_degrees: bool,
     map_in_degrees: bool,
     /// What burning the parts placed so far may take.
-    bytes: std::cell::Cell<usize>,
+    bytes: AtomicUsize,
 }
 
 /// The most that burning keeps for each row that an edge crosses.
@@ -137,8 +139,8 @@ impl<'a> Placer<'a> {
         let edges = parts.iter().flat_map(Part::paths).flat_map(|path| path.windows(2));
         let crossings: f64 = edges.map(|edge| (row(edge[1]) - row(edge[0])).abs()).sum();
         let bytes = (crossings as usize).saturating_mul(BYTES_PER_CROSSING);
-        let before = self.bytes.replace(self.bytes.get().saturating_add(bytes));
-        let is_due = before / BYTES_PER_CHECK != self.bytes.get() / BYTES_PER_CHECK;
+        let before = self.bytes.fetch_add(bytes, Ordering::Relaxed);
+        let is_due = before / BYTES_PER_CHECK != before.saturating_add(bytes) / BYTES_PER_CHECK;
         if is_due { memory::ensure(bytes.max(BYTES_PER_CHECK)) } else { Ok(()) }
     }
 

@@ -47,7 +47,8 @@ impl<'a> Tracer<'a> {
         if let [only] = line[..] {
             line.push(only);
         }
-        let pieces = if self.lonlat { globe::cut_line(&line) } else { vec![line] };
+        let crosses_seam = self.frame.is_geographic() && cells.windows(2).any(|step| step[0].1.abs_diff(step[1].1) > 1);
+        let pieces = if self.lonlat || crosses_seam { globe::cut_line(&line) } else { vec![line] };
         Ok(match &pieces[..] {
             [whole] => Geometry::new_line_string(self.positions(whole)),
             _ => Geometry::new_multi_line_string(pieces.iter().map(|piece| self.positions(piece))),
