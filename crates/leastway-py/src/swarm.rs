@@ -43,7 +43,7 @@ pub fn swarm_picture(py: Python, text: &str) -> PyResult<Vec<u8>> {
 #[pyfunction]
 pub fn swarm_replay(py: Python, text: &str) -> PyResult<Replay> {
     let board = parse(text)?;
-    Ok(Replay(Box::new(Run::default().solve(py, |control| leastway::swarm(&board, &control))?.replay())))
+    Ok(Replay(Box::new(Run::default().solve(py, |control| leastway::swarm(&board, &control))?.into_replay())))
 }
 
 /// Yields the cell on which each move leaves a robot, and whether it is a push.
