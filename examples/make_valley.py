@@ -60,7 +60,7 @@ def land_cover() -> NDArray[np.uint8]:
 def village() -> dict[str, object]:
     angles = np.linspace(0, 2 * np.pi, len(RADII), endpoint=False)
     ring = list(
-        zip(*(TRANSFORM * (VILLAGE[1] + RADII * np.cos(angles), VILLAGE[0] - RADII * np.sin(angles))), strict=True)
+        zip(*(TRANSFORM @ (VILLAGE[1] + RADII * np.cos(angles), VILLAGE[0] - RADII * np.sin(angles))), strict=True)
     )
     outline = transform_geom(CRS, "EPSG:4326", {"type": "Polygon", "coordinates": [[*ring, ring[0]]]}, precision=5)
     return {"type": "Feature", "properties": {"name": "village"}, "geometry": outline}

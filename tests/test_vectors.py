@@ -52,7 +52,7 @@ def touched(run, tmp_path):
 
 def at(row, col, transform=NORTH_UP):
     """The map coordinates of a position on the grid."""
-    return transform * (col, row)
+    return transform @ (col, row)
 
 
 def block(top, left, bottom, right):
@@ -131,6 +131,38 @@ def test_two_old_datums_meet_by_way_of_wgs84(write_map, write_layer, touched):
     write_map(crs="EPSG:21781", transform=from_origin(611_000, 267_000, 30, 30))
     write_layer("a.shp", [Point(611_075, 266_895)], crs=21781, to=31467)
     assert cells(touched("a.shp")) == [(3, 2)]
+
+
+@pytest.mark.parametrize(
+    ("crs", "transform"),
+    [
+        (UTM, NORTH_UP),
+        (ALBERS, from_origin(-2_500_000, 3_300_000, 100_000, 80_000)),
+        ("EPSG:32760", from_origin(795_000, 8_150_000, 1000, 1000)),
+        ("EPSG:3031", from_origin(-2_530_000, 2_040_000, 100_000, 100_000)),
+    ],
+)
+def test_long_edges_are_straight_in_their_own_system(write_map, write_layer, touched, crs, transform):
+    write_map(crs=crs, transform=transform)
+    rows, cols = np.indices(SHAPE) + 0.5
+    lat = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(*at(rows, cols, transform))[1]
+    parallel = np.median(lat)
+    north = lat > parallel
+    along = ndimage.binary_dilation(north, np.ones((3, 3))) & ndimage.binary_dilation(~north, np.ones((3, 3)))
+    write_layer("north.geojson", [box(-180, parallel, 180, 90)], crs=4326)
+    assert (touched("north.geojson") == north)[~along].all()
+    write_layer("parallel.geojson", [LineString([(-180, parallel), (180, parallel)])], crs=4326)
+    line = touched("parallel.geojson")
+    assert not (line & ~along).any()
+    assert ndimage.label(~line)[1] > 1
+
+
+def test_a_line_over_the_rim_of_a_projection_is_not_drawn_across_the_map(run, write_map, write_layer, touched):
+    write_map(crs="EPSG:3857", transform=from_origin(-2e7, 1.6e7, 8e5, 8e5))
+    write_layer("a.geojson", [LineString([(175, 1), (185, 1)])], crs=4326)
+    assert "over the rim" in run("distance", "map.tif", "--from", "a.geojson", status=2).stderr
+    write_layer("a.geojson", [LineString([(175, 1), (180 + 1e-13, 1)]), LineString([(-180, 1), (-175, 1)])], crs=4326)
+    assert cells(touched("a.geojson")) == [(19, 0), (19, 49)]
 
 
 def test_negative_coordinates_need_no_quoting(write_map, touched):
@@ -260,7 +292,7 @@ def read_geometry(path):
 FRAMES = {
     "north up": (UTM, NORTH_UP),
     "south up": (UTM, Affine(30, 0, 500_000, 0, 30, 5_000_000)),
-    "rotated": (ALBERS, NORTH_UP * Affine.rotation(25)),
+    "rotated": (ALBERS, NORTH_UP @ Affine.rotation(25)),
     "degrees across the date line": ("EPSG:4326", from_origin(177.53, -15, 0.1, 0.1)),
     "degrees with a border on the date line": ("EPSG:4326", from_origin(177.5, -15, 0.1, 0.1)),
     "projected across the date line": ("EPSG:32760", from_origin(795_000, 8_150_000, 1000, 1000)),

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::{ArgGroup, Args};
 use leastway::{Barrier, BarrierOptions, Cell, Grid, Moves, Region};
 use leastway_io::OutputFile;
@@ -68,7 +68,7 @@ pub fn run(options: &Options, shared: &Shared) -> Result<()> {
     let inputs = [options.cost.as_ref(), options.regions.regions.as_ref()];
     let mut outputs = files::guard(&inputs, map, &[from, to])?;
     let picture_file = shared.picture_file(&mut outputs)?;
-    let prices = options.cost.as_ref().map(|path| map.read_costs(path, shared)).transpose()?;
+    let prices = options.cost.as_ref().map(|path| read_prices(path, map, shared)).transpose()?;
     let regions = options.regions.read(prices.as_ref(), map, shared)?;
     let (prices, regions) = (prices.as_ref(), regions.as_ref());
     let labels = regions.map(Regions::labels);
@@ -130,6 +130,13 @@ pub fn run(options: &Options, shared: &Shared) -> Result<()> {
         }
     }
     report(&barrier, regions, shared)
+}
+
+fn read_prices(path: &Path, map: &MapOptions, shared: &Shared) -> Result<Raster> {
+    map.read_costs(path, shared).map_err(|error| match files::has_extension(path, &["txt"]) {
+        true => anyhow!("{error}\nFor a board of letters, write --regions {}", path.display()),
+        false => error,
+    })
 }
 
 fn report(barrier: &Barrier, regions: Option<&Regions>, shared: &Shared) -> Result<()> {

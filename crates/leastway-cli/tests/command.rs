@@ -133,6 +133,7 @@ fn errors_name_the_file_or_the_option() {
     let folder = Folder::new();
     for (line, message) in [
         ("barrier", "<COST|--regions <LABELS>>"),
+        ("barrier board.txt", "write --regions board.txt"),
         ("barrier missing.npy", "missing.npy"),
         ("barrier negative.csv", "negative.csv --from top --to bottom: cell 1,1"),
         ("barrier cost.csv --to cell:9,9", "--to cell:9,9: cell 9,9 is off the grid"),

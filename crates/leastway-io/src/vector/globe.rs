@@ -11,7 +11,8 @@ pub(super) const TURNS: [f64; 3] = [0.0, 360.0, -360.0];
 
 /// The same longitude, from -180 to 180.
 pub(super) fn wrap(lon: f64) -> f64 {
-    if lon.abs() <= 180.0 { lon } else { (lon + 180.0).rem_euclid(360.0) - 180.0 }
+    // A shape that was cut at the date line may overshoot it by a rounding error.
+    if lon.abs() <= 180.0 + 1e-9 { lon.clamp(-180.0, 180.0) } else { (lon + 180.0).rem_euclid(360.0) - 180.0 }
 }
 
 /// The way to write `lon` that is nearest to `near`.
@@ -19,16 +20,12 @@ pub(super) fn near(lon: f64, near: f64) -> f64 {
     lon + ((near - lon) / 360.0).round() * 360.0
 }
 
-/// Takes the jumps at the date line out of a path, which may then run past 180 degrees.
-pub(super) fn unwrap(path: &mut [Point]) {
-    for index in 1..path.len() {
-        path[index][0] = near(path[index][0], path[index - 1][0]);
-    }
-}
-
-/// The same for a closed ring. One that goes round a pole is closed along it.
+/// Takes the jumps at the date line out of a closed ring, which may then run past 180 degrees. One that goes round a
+/// pole is closed along it.
 pub(super) fn unwrap_ring(ring: &mut Vec<Point>) {
-    unwrap(ring);
+    for index in 1..ring.len() {
+        ring[index][0] = near(ring[index][0], ring[index - 1][0]);
+    }
     if let [first, .., last] = ring[..]
         && (last[0] - first[0]).abs() > 180.0
     {

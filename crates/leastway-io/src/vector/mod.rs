@@ -4,6 +4,7 @@
 //! turns routes and barriers back into geometry. None of them needs a file.
 
 mod burn;
+mod clip;
 mod cover;
 mod csv_points;
 mod frame;

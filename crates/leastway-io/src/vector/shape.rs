@@ -32,14 +32,14 @@ impl Part {
         self.paths().flatten().copied()
     }
 
-    /// The same part with every vertex moved; `None` if one cannot be.
-    pub fn moved(&self, to: impl Fn(Point) -> Option<Point>) -> Option<Self> {
-        let path = |path: &Vec<Point>| path.iter().map(|&point| to(point)).collect::<Option<Vec<_>>>();
-        Some(match self {
-            Self::Point(point) => Self::Point(to(*point)?),
-            Self::Line(line) => Self::Line(path(line)?),
-            Self::Polygon(rings) => Self::Polygon(rings.iter().map(path).collect::<Option<_>>()?),
-        })
+    /// The same part with every vertex moved.
+    pub fn moved(&self, to: impl Fn(Point) -> Point) -> Self {
+        let path = |path: &Vec<Point>| path.iter().copied().map(&to).collect();
+        match self {
+            Self::Point(point) => Self::Point(to(*point)),
+            Self::Line(line) => Self::Line(path(line)),
+            Self::Polygon(rings) => Self::Polygon(rings.iter().map(path).collect()),
+        }
     }
 }
 
