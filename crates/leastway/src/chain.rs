@@ -3,9 +3,16 @@
 //! With steps of length 1, the mean rule pays half a cell on entering it and half on leaving, so only the halves
 //! at the two ends are left to add. NaN is free, as nothing passes there anyway, and infinity cannot be used.
 
+use ndarray::Array2;
+
 use crate::cell_set::CellSet;
 use crate::engine::{Goal, Lengths, Mean, Search, trace};
 use crate::{Cell, Control, Corners, Grid, Moves, Result, RowLengths, costs};
+
+fn rule(prices: Grid, moves: Moves) -> Mean {
+    let lengths = Lengths::uniform(RowLengths { across: 1.0, down: 1.0, diagonal: 1.0 });
+    Mean::new(prices, 0.0, moves, Corners::Leak, lengths)
+}
 
 /// The cheapest chain from a cell of `from` to a cell of `to`, if one costs at most `limit`.
 pub(crate) fn cheapest(
@@ -16,8 +23,7 @@ pub(crate) fn cheapest(
     limit: f64,
     control: &Control,
 ) -> Result<Option<Vec<Cell>>> {
-    let lengths = Lengths::uniform(RowLengths { across: 1.0, down: 1.0, diagonal: 1.0 });
-    let rule = Mean::new(prices, 0.0, moves, Corners::Leak, lengths);
+    let rule = rule(prices, moves);
     let (mut sources, mut targets) = (CellSet::new(prices.shape())?, CellSet::new(prices.shape())?);
     to.iter().for_each(|&cell| targets.insert(cell));
     let toll = |cell| rule.half(cell);
@@ -34,4 +40,18 @@ pub(crate) fn cheapest(
     };
     from.iter().filter(|&&cell| value(cell) == rule.half(cell)).for_each(|&cell| sources.insert(cell));
     trace(&rule, value, &sources, end).map(Some)
+}
+
+/// The cost of the cheapest chain from `from` to each cell, with half of each end left out, or `limit` if that is less.
+pub(crate) fn distances(
+    prices: Grid,
+    moves: Moves,
+    from: &[Cell],
+    limit: f64,
+    control: &Control,
+) -> Result<Array2<f64>> {
+    let rule = rule(prices, moves);
+    let mut search = Search::new(&rule, None)?;
+    from.iter().filter(|&&cell| rule.is_passable(cell)).for_each(|&cell| search.seed(cell, 0.0));
+    Ok(search.run(limit, control)?.finish(control, |cost| cost.min(limit)))
 }

@@ -113,6 +113,11 @@ impl Bits {
         self.words.iter().enumerate().flat_map(|(at, &word)| ones(word).map(move |bit| 64 * at + bit))
     }
 
+    /// All other numbers in rising order, and some past the frame's last.
+    pub fn complement(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().enumerate().flat_map(|(at, &word)| ones(!word).map(move |bit| 64 * at + bit))
+    }
+
     /// The members and their neighbours.
     pub fn grown(&self, moves: Moves) -> Result<Self> {
         let mut grown = Self::new(self.frame)?;

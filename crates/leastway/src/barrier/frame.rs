@@ -10,7 +10,7 @@
 
 use crate::{Cell, Moves};
 
-/// Spare numbers at either end, so that whole words of bits can look past the margin.
+/// At least so many spare numbers lie at either end, so that whole words of bits can look past the margin.
 const SLACK: usize = 128;
 
 /// Numbers the cells in reading order, so that each move adds a constant.
@@ -20,33 +20,36 @@ pub(super) struct Frame {
     pub cols: usize,
     /// From a cell to the one below. It is odd, so rows share no cache sets and never line up with words of bits.
     pub stride: usize,
+    /// The number of the first cell.
+    origin: usize,
 }
 
 impl Frame {
     pub fn new((rows, cols): (usize, usize)) -> Self {
-        Self { rows, cols, stride: (cols + 3) | 1 }
+        let stride = (cols + 3) | 1;
+        Self {
+            rows,
+            cols,
+            stride,
+            origin: SLACK.next_multiple_of(stride).saturating_add(stride.saturating_mul(2)).saturating_add(2),
+        }
     }
 
-    /// More than any number in use.
+    /// More than any number in use: a whole number of rows.
     pub fn len(&self) -> usize {
-        (self.rows + 4).saturating_mul(self.stride).saturating_add(2 * SLACK)
+        (self.rows + 2 * (self.origin / self.stride)).saturating_mul(self.stride)
     }
 
     #[inline]
     pub fn index(&self, (row, col): Cell) -> usize {
-        SLACK + (row + 2) * self.stride + col + 2
+        self.origin + row * self.stride + col
     }
 
-    /// The cell with this number, which must be on the grid.
+    /// The cell with this number. In the margin, its row or its column is past the last.
     #[inline]
     pub fn cell(&self, index: usize) -> Cell {
-        let offset = index - self.index((0, 0));
+        let offset = index.wrapping_sub(self.origin);
         (offset / self.stride, offset % self.stride)
-    }
-
-    /// The numbers from this one to the right end of its row's margin.
-    pub fn rightwards(&self, index: usize) -> std::ops::Range<usize> {
-        index..index + self.stride - (index - SLACK) % self.stride
     }
 
     /// What each move adds to a cell's number: the first `N` of east, south, west, north and the diagonals.

@@ -91,7 +91,7 @@ impl Graph for Borders {
 
 /// Visits each pair of pieces that adjoin, in both orders, at least once.
 fn each_contact(problem: &Problem, regions: &Regions, moves: Moves, mut visit: impl FnMut(u32, u32)) -> Result<()> {
-    let Frame { rows, cols, stride } = problem.frame;
+    let Frame { rows, cols, stride, .. } = problem.frame;
     let mut meet = |one: u32, other: u32| {
         if one != other && one != 0 && other != 0 {
             visit(one, other);

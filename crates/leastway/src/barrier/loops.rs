@@ -3,6 +3,9 @@
 //! A ray runs rightwards from each place. A closed chain parts the places just if it crosses the rays an odd number of
 //! times. So Dijkstra's search notes for each cell whether its path made an even or an odd number of crossings, and
 //! where two neighbours disagree, their paths close such a chain. That takes a search to only half the chain's cost.
+//!
+//! The chain must also touch certain lines behind the places. Each cell's distance from them, its detour, steers the
+//! search as in A*.
 
 use super::bits::{Bits, ones};
 use super::frame::Frame;
@@ -10,24 +13,37 @@ use super::meter::Meter;
 use super::queue::Queue;
 use crate::{Result, memory};
 
-// The bits of a cell's state.
-const EVEN: u8 = 1;
-const ODD: u8 = 2;
-const REACHED: u8 = EVEN | ODD;
+// The bits of a cell's state. The first two are set once its cost is final.
+const EVEN: u16 = 1;
+const ODD: u16 = 2;
+const SETTLED: u16 = EVEN | ODD;
 /// A ray runs just below this cell.
-const ABOVE_RAY: u8 = 4;
+const ABOVE_RAY: u16 = 4;
 /// Some step from this cell may cross a ray.
-const NEAR_RAY: u8 = 8;
-/// The high bits hold 1 more than the number of the step that reached the cell, or 0 at a start.
-const STEP_SHIFT: u32 = 4;
+const NEAR_RAY: u16 = 8;
+/// Where the parity of the best path so far is kept.
+const PARITY_SHIFT: u32 = 4;
+/// Where 1 more than the number of that path's last step is kept; it is 0 at a start.
+const STEP_SHIFT: u32 = 8;
+
+/// A cell at which a loop may begin and end.
+#[derive(Clone, Copy)]
+pub(super) struct Start {
+    pub index: usize,
+    /// Whether it counts as one crossing of a ray ahead of the even starts.
+    pub odd: bool,
+}
 
 /// A search over the cells of a frame with `N` moves, whose memory serves many runs.
+///
+/// Its costs run from the middle of a cell to the middle of another.
 pub(super) struct Loops<'a, const N: usize> {
-    frame: Frame,
+    stride: usize,
     steps: [isize; N],
     prices: &'a [f64],
+    detours: &'a [f64],
     costs: Vec<f64>,
-    states: Vec<u8>,
+    states: Vec<u16>,
     /// The cells reached by the last run.
     reached: Vec<u32>,
     meter: &'a Meter<'a>,
@@ -35,15 +51,22 @@ pub(super) struct Loops<'a, const N: usize> {
 
 impl<'a, const N: usize> Loops<'a, N> {
     /// `centres` are a cell of each place.
-    pub fn new(frame: Frame, prices: &'a [f64], centres: [usize; 2], meter: &'a Meter<'a>) -> Result<Self> {
-        let (costs, mut states) = (memory::zeroed(frame.len())?, memory::zeroed::<u8>(frame.len())?);
-        for index in centres.into_iter().flat_map(|centre| frame.rightwards(centre + 1)) {
+    pub fn new(
+        frame: Frame,
+        prices: &'a [f64],
+        detours: &'a [f64],
+        centres: [usize; 2],
+        meter: &'a Meter<'a>,
+    ) -> Result<Self> {
+        let (costs, mut states) = (memory::zeroed(frame.len())?, memory::zeroed::<u16>(frame.len())?);
+        let stride = frame.stride;
+        for index in centres.into_iter().flat_map(|centre| centre + 1..(centre + 1).next_multiple_of(stride)) {
             states[index] ^= ABOVE_RAY;
-            [index, index + frame.stride - 1, index + frame.stride, index + frame.stride + 1]
-                .into_iter()
-                .for_each(|near| states[near] |= NEAR_RAY);
+            for near in [index, index + stride - 1, index + stride, index + stride + 1] {
+                states[near] |= NEAR_RAY;
+            }
         }
-        Ok(Self { frame, steps: frame.steps(), prices, costs, states, reached: Vec::new(), meter })
+        Ok(Self { stride, steps: frame.steps(), prices, detours, costs, states, reached: Vec::new(), meter })
     }
 
     /// Whether the step between two neighbours crosses a ray.
@@ -52,44 +75,64 @@ impl<'a, const N: usize> Loops<'a, N> {
         from.abs_diff(to) > 1 && self.states[from.min(to)] & ABOVE_RAY != 0
     }
 
-    /// The cells of the cheapest closed chain over `ground` that leaves from one of `starts` and comes back to one, if
-    /// it costs less than `limit`. Each start is a cell, what it costs to begin or end there, and whether it is odd.
-    pub fn cheapest(&mut self, starts: &[(usize, f64, bool)], ground: &Bits, limit: f64) -> Result<Option<Vec<usize>>> {
+    /// No loop through one of `starts` costs less than twice this.
+    pub fn least_detour(&self, starts: &[Start]) -> f64 {
+        starts.iter().map(|start| self.detours[start.index]).fold(f64::INFINITY, f64::min)
+    }
+
+    /// The cells of a closed chain over `ground` from one of `starts` to one, no dearer than any that comes back to
+    /// its own start; or none, if those all cost at least `limit`.
+    /// It begins and ends in the middle of a start or, if `at_corner`, at the corner that they all share.
+    pub fn cheapest(
+        &mut self,
+        starts: &[Start],
+        at_corner: bool,
+        ground: &Bits,
+        limit: f64,
+    ) -> Result<Option<Vec<usize>>> {
         self.reached.drain(..).for_each(|index| self.states[index as usize] &= ABOVE_RAY | NEAR_RAY);
-        let mut queue = Queue::new();
-        for &(index, cost, odd) in starts.iter().filter(|start| ground.contains(start.0)) {
+        let (mut queue, way_back) = (Queue::new(), self.least_detour(starts));
+        for &Start { index, odd } in starts.iter().filter(|start| ground.contains(start.index)) {
             let parity = if odd { ODD } else { EVEN };
-            match self.states[index] & REACHED {
-                0 => self.reach(index, cost, parity, &mut queue),
-                earlier if earlier != parity => return Ok(Some(vec![index])),
-                _ => {}
+            if self.states[index] >> PARITY_SHIFT & !parity != 0 {
+                return Ok(Some(vec![index]));
             }
+            let cost = if at_corner { self.prices[index] / 2.0 } else { 0.0 };
+            self.reach(index, cost, parity << PARITY_SHIFT);
+            queue.push(cost + self.detours[index], index as u32);
         }
         let (mut best, mut meeting, mut count) = (limit, None, 0);
-        while let Some((cost, index)) = queue.pop().filter(|&(cost, _)| 2.0 * cost < best) {
-            self.meter.count(&mut count)?;
+        while let Some((order, index)) = queue.pop().filter(|&(order, _)| order + way_back < best) {
             let (index, state) = (index as usize, self.states[index as usize]);
-            let parity_at = |this: &Self, next: usize| match state & NEAR_RAY != 0 && this.crosses(index, next) {
-                true => !state & REACHED,
-                false => state & REACHED,
-            };
-            // A bit for each neighbour that is new or may disagree; testing each in turn would mispredict.
-            let agreeing = if state & NEAR_RAY == 0 { state & REACHED } else { 0 };
-            let around = &self.states[index - self.frame.stride - 1..=index + self.frame.stride + 1];
-            let news = (0..N).fold(0, |news, step| {
-                let state = around[(self.frame.stride + 1).wrapping_add_signed(self.steps[step])];
-                news | u64::from(state & agreeing == 0) << step
+            if state & SETTLED != 0 {
+                continue;
+            }
+            self.meter.count(&mut count)?;
+            let parity = state >> PARITY_SHIFT & SETTLED;
+            self.states[index] |= parity;
+            let leaving = self.costs[index] + self.prices[index] / 2.0;
+            // A bit for each neighbour that is unsettled or may disagree; testing each in turn would mispredict.
+            let agreeing = if state & NEAR_RAY == 0 { parity } else { 0 };
+            let around = &self.states[index - self.stride - 1..=index + self.stride + 1];
+            let open = (0..N).fold(0, |open, step| {
+                let state = around[(self.stride + 1).wrapping_add_signed(self.steps[step])];
+                open | u64::from(state & agreeing == 0) << step
             });
-            for step in ones(news) {
+            for step in ones(open) {
                 let next = index.wrapping_add_signed(self.steps[step % N]);
-                let (parity, found) = (parity_at(self, next), self.states[next] & REACHED);
-                if found == 0 {
-                    // Every step into a cell costs the same, so the first is the best.
-                    if ground.contains(next) {
-                        self.reach(next, cost + self.prices[next], parity | (step as u8 + 1) << STEP_SHIFT, &mut queue);
+                let parity = if agreeing == 0 && self.crosses(index, next) { parity ^ SETTLED } else { parity };
+                let (found, cost) = (self.states[next], leaving + self.prices[next] / 2.0);
+                if found & SETTLED != 0 {
+                    if found & parity == 0 && cost + self.costs[next] < best {
+                        (best, meeting) = (cost + self.costs[next], Some([index, next]));
                     }
-                } else if found != parity && cost + self.costs[next] < best {
-                    (best, meeting) = (cost + self.costs[next], Some([index, next]));
+                } else if (found >> PARITY_SHIFT == 0 || cost < self.costs[next])
+                    && 2.0 * cost <= best
+                    && ground.contains(next)
+                {
+                    self.reach(next, cost, parity << PARITY_SHIFT | (step as u16 + 1) << STEP_SHIFT);
+                    // Rounding must not put a cell ahead of the one that it is reached from.
+                    queue.push(order.max(cost + self.detours[next]), next as u32);
                 }
             }
         }
@@ -101,10 +144,9 @@ impl<'a, const N: usize> Loops<'a, N> {
     }
 
     #[inline(always)]
-    fn reach(&mut self, index: usize, cost: f64, state: u8, queue: &mut Queue) {
-        self.states[index] |= state;
+    fn reach(&mut self, index: usize, cost: f64, state: u16) {
+        self.states[index] = self.states[index] & (ABOVE_RAY | NEAR_RAY) | state;
         self.costs[index] = cost;
         self.reached.push(index as u32);
-        queue.push(cost, index as u32);
     }
 }

@@ -1,6 +1,6 @@
 //! Progress that never runs backwards, and a chance to cancel in every long loop.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::{Control, Result};
@@ -43,9 +43,12 @@ impl<'a> Meter<'a> {
         if steps.is_multiple_of(STEPS_PER_TICK) { self.reach(*steps as f64 / total as f64) } else { Ok(()) }
     }
 
-    /// Runs a search that reports for itself, as the first `share` of the work.
-    pub fn first<T>(&self, share: f64, search: impl FnOnce(&Control) -> T) -> T {
-        let progress = |done: f64| self.reach(share * done).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+    /// Runs a search that reports for itself, as this stretch of the work.
+    pub fn during<T>(&self, stretch: Range<f64>, search: impl FnOnce(&Control) -> T) -> T {
+        let progress = |done: f64| {
+            self.reach(stretch.start + (stretch.end - stretch.start) * done)
+                .map_or(ControlFlow::Break(()), ControlFlow::Continue)
+        };
         search(&Control { progress: self.control.progress.and(Some(&progress)), ..self.control })
     }
 }

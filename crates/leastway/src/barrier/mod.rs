@@ -6,6 +6,7 @@ mod cut;
 mod flow;
 mod frame;
 mod graph;
+mod land;
 mod loops;
 mod meter;
 mod problem;

@@ -35,7 +35,7 @@ pub(super) fn solve(problem: &Problem, [from, to]: &[Vec<Cell>; 2]) -> Result<Bi
     }
     let Problem { prices, frame, meter, .. } = problem;
     let cells =
-        meter.first(0.95, |control| chain::cheapest(*prices, problem.chain_moves(), from, to, f64::MAX, control));
+        meter.during(0.0..0.95, |control| chain::cheapest(*prices, problem.chain_moves(), from, to, f64::MAX, control));
     Bits::of(*frame, cells?.ok_or(Error::Overflow)?.into_iter().map(|cell| frame.index(cell)))
 }
 

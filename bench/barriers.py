@@ -1,0 +1,222 @@
+"""Barriers, against max-flow libraries. Our time is the whole command's; theirs leaves out building the graph."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import harness
+import inputs
+import numpy as np
+from harness import Megabytes, Options, Ratio, Table, Timing
+from inputs import Array
+from scipy import ndimage
+
+Place = str | Array
+Network = tuple[Array, Array, Array, int]
+
+SCALE = 4096
+"""The peers get whole prices, as thinhpf has only 32 bits. Fractions are rounded to steps of 1 / SCALE."""
+UNLIMITED = 2**30
+
+
+def scale_of(cost: Array) -> int:
+    return SCALE if (cost[np.isfinite(cost)] % 1).any() else 1
+
+
+def network(cost: Array, source: Place, target: Place, moves: int) -> Network:
+    """Tails, heads and capacities, with two nodes a cell; and the source node, which the target node follows.
+
+    To be fair to the peers, the cells that cannot be parted from a place are merged into it.
+    """
+    passable, shape = ~np.isnan(cost), ndimage.generate_binary_structure(2, moves // 4)
+    price = np.rint(np.nan_to_num(cost.astype("f8") * scale_of(cost), posinf=UNLIMITED))
+    rings, free = [], passable.copy()
+    for place in source, target:
+        if not isinstance(place, str):
+            held = ndimage.binary_propagation(place & passable, shape, np.isinf(cost))
+            cells, free = ndimage.binary_dilation(held, shape), free & ~held
+        elif place == "edge":
+            cells = ~ndimage.binary_erosion(ndimage.binary_fill_holes(passable, shape), shape)
+        else:
+            cells = np.zeros_like(passable)
+            cells[{"top": 0, "bottom": -1}[place]] = True
+        rings.append(cells)
+    entrance, first = 2 * np.arange(cost.size).reshape(cost.shape), 2 * cost.size
+    start, end = rings[0] & free, rings[1] & free
+    inner = free & ~start & ~end
+    arcs = [
+        (first, np.where(end, first + 1, entrance + 1)[start], price[start]),
+        (entrance[end & ~start], first + 1, price[end & ~start]),
+        (entrance[inner], entrance[inner] + 1, price[inner]),
+    ]
+    around = np.lib.stride_tricks.sliding_window_view(np.pad(free & ~start, 1), (3, 3))
+    for down, across in np.argwhere(shape) - 1:
+        if down or across:
+            tail = entrance[free & ~end & around[:, :, 1 + down, 1 + across]]
+            arcs.append((tail + 1, tail + 2 * (down * cost.shape[1] + across), UNLIMITED))
+    tails, heads, capacities = np.hstack([np.broadcast_arrays(*arc) for arc in arcs]).astype("i4")
+    return tails, heads, capacities, first
+
+
+def thinhpf(tails: Array, heads: Array, capacities: Array, source: int) -> Callable[[], Any]:
+    from thinhpf import hpf
+
+    graph = hpf(source + 2, tails.size)
+    graph.add_node(source + 2)
+    graph.set_source(source)
+    graph.set_sink(source + 1)
+    graph.add_edges(tails.astype("u4"), heads.astype("u4"), capacities)
+    return lambda: (graph.mincut(), graph.compute_maxflow())[1]
+
+
+def pymaxflow(tails: Array, heads: Array, capacities: Array, source: int) -> Callable[[], Any]:
+    import maxflow
+
+    graph = maxflow.GraphInt(source, tails.size)
+    graph.add_nodes(source)
+    first, last = tails == source, heads == source + 1
+    inner = ~(first | last)
+    graph.add_edges(tails[inner], heads[inner], capacities[inner], 0 * capacities[inner])
+    graph.add_grid_tedges(heads[first & ~last], capacities[first & ~last], 0)
+    graph.add_grid_tedges(tails[last & ~first], 0, capacities[last & ~first])
+    direct = capacities[first & last].sum()
+    return lambda: graph.maxflow() + direct
+
+
+def ortools(tails: Array, heads: Array, capacities: Array, source: int) -> Callable[[], Any]:
+    from ortools.graph.python.max_flow import SimpleMaxFlow
+
+    graph = SimpleMaxFlow()
+    graph.add_arcs_with_capacity(tails, heads, capacities)
+    return lambda: (graph.solve(source, source + 1), graph.optimal_flow())[1]
+
+
+PEERS = {"thinhpf": thinhpf, "PyMaxflow": pymaxflow, "OR-tools": ortools}
+
+
+def prepare(peer: str, path: Path, source: Path | str, target: Path | str) -> Callable[[], float]:
+    cost = np.load(path)
+    first, last = (np.load(place) if isinstance(place, Path) else place for place in (source, target))
+    solve, scale = PEERS[peer](*network(cost, first, last, 4)), scale_of(cost)
+    return lambda: float(solve() / scale)
+
+
+def discs(path: Path, name: str, centres: Array, radius: float) -> Path:
+    """A mask of discs, each moved to the nearest cell of the mainland. Sizes are shares of the side."""
+
+    def write(file: Any) -> None:
+        cost = np.load(path)
+        side = len(cost)
+        mask, reach = np.zeros(cost.shape, bool), int(radius * side)
+        for centre in (centres * side).astype(int):
+            corner = np.maximum(centre - 2 * reach, 0)
+            window = np.s_[corner[0] : centre[0] + 2 * reach, corner[1] : centre[1] + 2 * reach]
+            rows, cols = np.ogrid[window]
+            mask[window] |= np.hypot(rows - centre[0], cols - centre[1])[: side - corner[0], : side - corner[1]] <= reach
+        np.save(file, mask)
+
+    return inputs.cached(f"{path.stem}-{name}.npy", write)
+
+
+def places(job: str, path: Path, seed: int) -> tuple[Path | str, Path | str]:
+    if job == "sides":
+        return "top", "bottom"
+    if job == "disc":
+        return discs(path, "disc", np.array([[0.5, 0.5]]), 1 / 16), "edge"
+    rng = np.random.default_rng(seed)
+    centres = rng.permutation(np.argwhere(np.ones((4, 4))) + rng.uniform(0.25, 0.75, (16, 2))) / 4
+    return discs(path, "discs-a", centres[:8], 1 / 40), discs(path, "discs-b", centres[8:], 1 / 40)
+
+
+def open_maze(side: int, seed: int) -> Path:
+    """The maze without its outer wall. Its inner walls can be crossed at a price, or `edge` would be everywhere."""
+    maze = inputs.landscape("maze", side + 2, seed=seed)
+    return inputs.cached(
+        f"open-maze-{side}-{seed}.npy", lambda file: np.save(file, np.nan_to_num(np.load(maze)[1:-1, 1:-1], nan=0.01))
+    )
+
+
+def ours(kind: str, job: str, side: int, seed: int, runs: int = 5) -> tuple[Timing, Path, Path | str, Path | str]:
+    path = open_maze(side, seed) if kind == "maze" else inputs.landscape(kind, side, seed=seed)
+    source, target = places(job, path, seed)
+    return harness.leastway("barrier", path, "--from", source, "--to", target, runs=runs), path, source, target
+
+
+def compare(title: str, job: str, options: Options) -> Table:
+    side = options.side or 1000
+    table = Table(f"{title}, {side} x {side}", ["landscape", "leastway", *PEERS, "speed-up", "peak", "bytes a cell"])
+    for kind in "terrain", "landcover":
+        timing, *problem = ours(kind, job, side, options.seed)
+        peers: list[Timing] = []
+        for peer in PEERS:
+            # Only the fastest counts, so stop each once it has lost.
+            cap = min((1.2 * other.seconds for other in peers), default=60)
+            peers.append(harness.peer(prepare, peer, *problem, cap=cap))
+            if not peers[-1].capped:
+                harness.agree(f"{kind}, {peer}", float(timing.answer), peers[-1].answer, 1 / SCALE)
+        peak = timing.peak_bytes
+        table.add(kind, timing, *peers, harness.speedup(timing, *peers), Megabytes(peak), peak / side**2)
+    table.add_mean()
+    return table
+
+
+def sides(options: Options) -> Table:
+    return compare("A barrier between opposite sides", "sides", options)
+
+
+def disc(options: Options) -> Table:
+    return compare("A barrier between a disc and the edge", "disc", options)
+
+
+def many_discs(options: Options) -> Table:
+    return compare("A barrier between 8 discs and 8 others", "discs", options)
+
+
+def room(rng: np.random.Generator) -> tuple[Array, Array, Array]:
+    """A game room of 50 x 50 cells with rocks: its costs, its exits and a base. Nothing is built beside an exit."""
+    while True:
+        relief = ndimage.gaussian_filter(rng.standard_normal((50, 50)), 2.5)
+        floor = relief < np.quantile(relief, 0.7)
+        exits = floor & ~ndimage.binary_erosion(np.ones_like(floor))
+        base = np.zeros_like(floor)
+        row, col = rng.integers(12, 30, 2)
+        base[row : row + 9, col : col + 9] = True
+        cost = np.where(floor, 1.0, np.nan)
+        cost[ndimage.binary_dilation(exits, np.ones((3, 3))) & floor] = np.inf
+        if exits.any() and (base & floor).any():
+            return cost, base & floor, exits
+
+
+def rooms(options: Options) -> Table:
+    import leastway
+
+    rng = np.random.default_rng(options.seed)
+    cases = [room(rng) for _ in range(100)]
+    calls = [harness.call(partial(leastway.barrier, *case, moves=8)) for case in cases]
+    timing, peers = Timing(float(np.mean([call.seconds for call in calls]))), []
+    for name, build in PEERS.items():
+        # A graph can be solved only once.
+        solves = [harness.call(build(*network(*case, 8)), runs=1) for case in cases]
+        harness.agree(name, [call.answer.cost for call in calls], [solve.answer for solve in solves])
+        peers.append(Timing(float(np.mean([solve.seconds for solve in solves]))))
+    table = Table("Walls for a game room, 50 x 50, 8 moves, by call from Python", ["leastway", *PEERS, "speed-up"])
+    table.add(timing, *peers, harness.speedup(timing, *peers))
+    return table
+
+
+def growth(options: Options) -> Table:
+    side = options.side or 1000
+    sizes = [side, 2 * side, 4 * side]
+    columns = [f"{size} x {size}" for size in sizes]
+    table = Table("How the time for a barrier grows", ["method", "landscape", *columns, "growth", "bytes a cell"])
+    for job, method in ("sides", "chain (sides)"), ("disc", "curve (a disc)"), ("discs", "flow (16 discs)"):
+        for kind in "terrain", "landcover", "maze", "contrast", "flat":
+            timings = [ours(kind, job, size, options.seed, 1 if job == "discs" else 3)[0] for size in sizes]
+            factor = Ratio(timings[-1].seconds / timings[0].seconds)
+            table.add(method, kind, *timings, factor, timings[-1].peak_bytes / sizes[-1] ** 2)
+    return table
+
+
+if __name__ == "__main__":
+    harness.main(sides, disc, many_discs, rooms, growth)
