@@ -172,15 +172,16 @@ def swarm(kind: str, rows: int, cols: int | None = None, seed: int = 0) -> Path:
     return cached(name, lambda file: _write_contest(file, [SWARMS[kind](shape, np.random.default_rng(seed))]))
 
 
-def small_swarms(count: int, seed: int = 0) -> Path:
-    """Boards of 10 to 50 rows and columns, with few to many spawn points and walls, in the contest format."""
+def small_swarms(count: int, sides: tuple[int, int], seed: int = 0) -> Path:
+    """Boards whose sides lie in a range, with few to many spawn points and walls, in the contest format."""
     rng = np.random.default_rng(seed)
 
     def board() -> Array:
-        rows, cols = rng.integers(10, 50, 2, endpoint=True).tolist()
+        rows, cols = rng.integers(*sides, 2, endpoint=True).tolist()
         return _sprinkled((rows, cols), rng, rng.choice([0.01, 0.03, 0.1, 0.3]), rng.uniform(0, 1 / 3))
 
-    return cached(f"small-{count}-{seed}.txt", lambda file: _write_contest(file, [board() for _ in range(count)]))
+    name = f"small-{count}-{sides[0]}-{sides[1]}-{seed}.txt"
+    return cached(name, lambda file: _write_contest(file, [board() for _ in range(count)]))
 
 
 if __name__ == "__main__":

@@ -28,9 +28,15 @@ def contest(options: Options) -> Table:
     table = Table(f"Swarm, side {side}", ["board", "leastway", "editorial", "speed-up"])
     for kind in "dense", "sparse", "walls":
         compare(table, kind, inputs.swarm(kind, side, seed=options.seed), options)
-    compare(table, "1,000 small boards", inputs.small_swarms(1000, options.seed), options)
+    compare(table, "1,000 small boards", inputs.small_swarms(1000, (10, 50), options.seed), options)
     if options.editorial:
         table.add_mean()
+    return table
+
+
+def tiny_boards(options: Options) -> Table:
+    table = Table("Swarm, where setting up costs more than solving", ["board", "leastway", "editorial", "speed-up"])
+    compare(table, "100,000 boards of side 2 to 5", inputs.small_swarms(100_000, (2, 5), options.seed), options)
     return table
 
 
@@ -49,4 +55,4 @@ def huge_counts(options: Options) -> Table:
 
 
 if __name__ == "__main__":
-    harness.main(contest, huge_counts)
+    harness.main(contest, tiny_boards, huge_counts)
