@@ -8,8 +8,8 @@ mod place;
 mod print;
 mod regions;
 mod route;
-mod sources;
 mod shared;
+mod sources;
 mod swarm;
 
 use std::ffi::OsString;
