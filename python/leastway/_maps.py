@@ -34,6 +34,15 @@ class Map:
     crs: str | None
     grid_mapping: str | None
 
+    def cell_size(self, shape: Shape) -> tuple[Any, Any]:
+        """A cell's width and height, or else each row's step lengths and whether rows wrap."""
+        try:
+            return frame(shape, self).cell_size()
+        except ValueError:
+            if self.transform and self.transform[1][0] == self.transform[2][1] == 0:
+                raise ValueError("cost must have latitude as its first dimension: call .transpose() on it") from None
+            raise
+
     def dress(self, values: Any, name: str) -> Any:
         """A result as a DataArray on these coordinates."""
         import xarray

@@ -41,6 +41,11 @@ class Ground:
 
     def spots(self, place: Place, role: str) -> list[Spot]:
         """The places that have cells."""
+        if type(place) is tuple and len(place) == 2 and type(place[0]) is type(place[1]) is int:
+            # The commonest place, which on a small grid should not take a tenth of the call.
+            (row, col), (rows, cols) = place, self.cost.shape
+            if 0 <= row < rows and 0 <= col < cols:
+                return [(row, col)]
         return [spot for spot in self.numbered(place, role) if spot is not None]
 
     def numbered(self, place: Place, role: str) -> list[Spot | None]:

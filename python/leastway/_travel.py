@@ -200,7 +200,7 @@ def route(
 
 def _steps(ground: Ground, moves: int, corners: str, cell_size: Any) -> Steps:
     if cell_size is None:
-        size = frame(ground.cost.shape, ground.where).cell_size() if ground.where else (1.0, 1.0)
+        size = ground.where.cell_size(ground.cost.shape) if ground.where else (1.0, 1.0)
     elif np.shape(cell_size) in ((), (2,)):
         size = tuple(np.broadcast_to(cell_size, 2).tolist())
     else:

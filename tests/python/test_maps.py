@@ -63,6 +63,8 @@ def test_sliced_and_transposed_rasters_follow_their_coordinates(write):
 def test_longitude_and_latitude_are_known_by_name():
     cost = xr.DataArray(np.ones((3, 3)), {"lat": [1.0, 0, -1], "lon": [0.0, 1, 2]})
     assert leastway.route(cost, (1, 0), (1, 1)).cost == pytest.approx(111_319.49)
+    with pytest.raises(ValueError, match="transpose"):
+        leastway.route(cost.T, (1, 0), (1, 1))
     assert leastway.route(xr.DataArray(np.ones((3, 3))), (1, 0), (1, 1)).cost == 1
 
 
