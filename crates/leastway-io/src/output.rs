@@ -102,6 +102,15 @@ impl OutputFile {
     }
 }
 
+/// Finds disk space for a file in one go, which makes writing it faster. If that fails, the writes will tell why.
+#[cfg(target_os = "linux")]
+pub(crate) fn reserve(file: &File, bytes: usize) {
+    let _ = rustix::fs::fallocate(file, rustix::fs::FallocateFlags::KEEP_SIZE, 0, bytes as u64);
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn reserve(_: &File, _: usize) {}
+
 fn cannot_write(path: &Path, cause: &io::Error) -> Error {
     match cause.kind() {
         ErrorKind::NotFound => Error::new(path, "cannot be written: its folder does not exist"),

@@ -85,6 +85,12 @@ fn use_file(path: &Path, rng: &mut StdRng) -> bool {
     false
 }
 
+/// Writing over a file would make ext4 wait for the disk each time.
+fn replace(file: &Path, bytes: &[u8]) {
+    fs::remove_file(file).unwrap();
+    fs::write(file, bytes).unwrap();
+}
+
 #[test]
 fn damage_causes_no_panic() {
     let setting = |name: &str, default: u64| env::var(name).map_or(default, |value| value.parse().unwrap());
@@ -102,12 +108,12 @@ fn damage_causes_no_panic() {
         let (whole, name) = (fs::read(file).unwrap(), file.to_str().unwrap());
         let mut damaged = whole.clone();
         (0..rng.random_range(1..4)).for_each(|_| damage(&mut damaged, &mut rng));
-        fs::write(file, &damaged).unwrap();
+        replace(file, &damaged);
         let raster = name.trim_end_matches(".aux.xml").trim_end_matches(".msk").replace(".prj", ".asc");
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| use_file(raster.as_ref(), &mut rng)));
         let Ok(was_accepted) = outcome else { panic!("see {name} in {}", folder.keep().display()) };
         accepted += u64::from(was_accepted);
-        fs::write(file, whole).unwrap();
+        replace(file, &whole);
     }
     assert!((1..rounds).contains(&accepted));
 }

@@ -1,6 +1,7 @@
 //! NumPy's `.npy` arrays.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 
 use bytemuck::NoUninit;
 use leastway::Control;
@@ -9,9 +10,12 @@ use ndarray::ArrayView2;
 use super::band::{self, Band};
 use super::cells::{Cells, Kind, swap_bytes};
 use super::{Fault, ReadOptions, Source, Values};
+use crate::output;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 const BYTES_PER_JOB: usize = 4 << 20;
+/// Larger writes make Linux cache the file in huge pages, which virtual machines are often slow to supply.
+const BYTES_PER_WRITE: usize = 1 << 18;
 
 /// What the header says: `{'descr': '<f4', 'fortran_order': False, 'shape': (3, 4), }`.
 struct Header {
@@ -134,7 +138,7 @@ fn long_double(bits: u128) -> f64 {
     if top >> 15 == 1 { -magnitude } else { magnitude }
 }
 
-pub(super) fn write(out: &mut impl Write, values: Values) -> io::Result<()> {
+pub(super) fn write(out: &mut BufWriter<&File>, values: Values) -> io::Result<()> {
     let order = if cfg!(target_endian = "little") { '<' } else { '>' };
     match values {
         Values::Mask(view) => write_array(out, "|u1", view),
@@ -143,12 +147,16 @@ pub(super) fn write(out: &mut impl Write, values: Values) -> io::Result<()> {
     }
 }
 
-fn write_array<T: NoUninit>(out: &mut impl Write, descr: &str, view: ArrayView2<T>) -> io::Result<()> {
+fn write_array<T: NoUninit>(out: &mut BufWriter<&File>, descr: &str, view: ArrayView2<T>) -> io::Result<()> {
     const HEADER: usize = 118;
     let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': {:?}, }}", view.dim());
-    out.write_all(&[MAGIC, &[1, 0, HEADER as u8, 0], format!("{header:0$}\n", HEADER - 1).as_bytes()].concat())?;
+    let start = [MAGIC, &[1, 0, HEADER as u8, 0], format!("{header:0$}\n", HEADER - 1).as_bytes()].concat();
+    output::reserve(out.get_ref(), start.len() + view.len() * size_of::<T>());
+    out.write_all(&start)?;
     if let Some(values) = view.as_slice() {
-        return out.write_all(bytemuck::cast_slice(values));
+        let bytes: &[u8] = bytemuck::cast_slice(values);
+        let (first, rest) = bytes.split_at(bytes.len().min(BYTES_PER_WRITE - start.len()));
+        return [first].into_iter().chain(rest.chunks(BYTES_PER_WRITE)).try_for_each(|part| out.write_all(part));
     }
     view.rows().into_iter().try_for_each(|row| out.write_all(bytemuck::cast_slice(&row.to_vec())))
 }
