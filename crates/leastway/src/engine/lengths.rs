@@ -60,7 +60,7 @@ impl Lengths {
 
     /// The lengths across, down and diagonally for a tile whose first row is `row`.
     #[inline(always)]
-    pub fn from_row(&self, row: usize) -> [&[f64; SIDE]; 3] {
+    pub fn of_tile(&self, row: usize) -> [&[f64; SIDE]; 3] {
         let row = if self.uniform { 0 } else { row };
         let [across, down, diagonal] = &self.by_row;
         [tile(across, row), tile(down, row), tile(diagonal, row)]

@@ -90,7 +90,7 @@ impl<'a> Mean<'a> {
 
     #[inline(always)]
     fn weigh_axis<S: Simd, const TURNED: bool>(&self, simd: S, window: &Window, halves: &Plane, steps: &mut Steps) {
-        let [across, down, diagonal] = self.lengths.from_row(window.origin[0]);
+        let [across, down, diagonal] = self.lengths.of_tile(window.origin[0]);
         let never = Line::splat(simd, f64::INFINITY);
         let mut a = halves.line(simd, 0);
         let mut b = a.next(never);

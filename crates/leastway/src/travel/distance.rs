@@ -2,11 +2,12 @@
 
 use ndarray::Array2;
 
+use super::patch::{Patch, Shares};
 use super::source::{for_each_seed, live_cells};
 use super::{Route, Source, Travel, route};
 use crate::cell_set::CellSet;
-use crate::engine::{Mean, Search, Tight};
-use crate::{Control, Error, Grid, Place, Result, costs, memory};
+use crate::engine::Mean;
+use crate::{Control, Grid, Place, Result, memory};
 
 /// The options of [`distance`].
 #[derive(Clone, Default)]
@@ -39,7 +40,7 @@ impl Surface<'_> {
     /// The route to the cheapest cell of `target`, read off the surface with no new search.
     ///
     /// # Errors
-    /// [`Error::NoRoute`] if the surface does not reach it, and [`Error::Input`] if it has no passable cell.
+    /// [`NoRoute`](crate::Error::NoRoute) if the surface does not reach it, and [`Input`](crate::Error::Input) if it has no passable cell.
     pub fn route_to(&self, target: &[Place]) -> Result<Route> {
         route::on_surface(&self.rule, self.cost.view(), &self.sources, target)
     }
@@ -54,8 +55,8 @@ impl Surface<'_> {
 /// 8 bytes a cell, and `nearest` 8 more.
 ///
 /// # Errors
-/// [`Error::Input`] for a negative cost or a source with no passable cell, [`Error::Overflow`], [`Error::Memory`]
-/// and [`Error::Cancelled`].
+/// [`Input`](crate::Error::Input) for a negative cost or a source with no passable cell, [`Overflow`](crate::Error::Overflow), [`Memory`](crate::Error::Memory)
+/// and [`Cancelled`](crate::Error::Cancelled).
 ///
 /// # Example
 /// ```
@@ -73,54 +74,28 @@ pub fn distance<'a>(cost: impl Into<Grid<'a>>, sources: &[Source], options: &Dis
 
 /// Apart from [`distance`], so that it is compiled once.
 fn solve<'a>(cost: Grid<'a>, sources: &[Source], options: &DistanceOptions) -> Result<Surface<'a>> {
-    let limit = options.max_cost.unwrap_or(f64::INFINITY);
-    if limit.is_nan() || limit < 0.0 {
-        return Err(Error::Input(format!("the cost limit must be at least 0, not {limit}")));
-    }
-    let (passes, (rows, cols)) = (1 + usize::from(options.nearest), cost.shape());
+    let (passes, (rows, cols), control) = (1 + usize::from(options.nearest), cost.shape(), &options.control);
     memory::ensure((rows * cols).saturating_mul(8 * passes))?;
-    let span = costs::check(&cost, &options.control)?;
+    let patch = Patch::new(cost, options)?;
     let rule = options.travel.rule(cost)?;
-
-    let mut search = Search::new(&rule, None)?;
-    let mut ids = Ok(());
-    for_each_seed(&rule, sources, |seed| {
-        search.seed(seed.cell, seed.start);
-        if options.nearest && ids.is_ok() {
-            ids = seed.check_id();
-        }
-    })?;
-    ids?;
-    let field = options.control.part(0, passes, |control| search.run(limit, control))?;
-    let mut surface = field.finish(&options.control, |value| if value <= limit { value } else { f64::INFINITY });
-    if limit == f64::INFINITY {
-        let greatest_start = sources.iter().map(|source| source.start).fold(0.0, f64::max);
-        rule.check_overflow(|cell| surface[cell], span.greatest, greatest_start)?;
+    if options.nearest {
+        let mut ids = Ok(());
+        for_each_seed(&rule, sources, |seed| ids = ids.clone().and_then(|()| seed.check_id()))?;
+        ids?;
     }
 
-    let live = live_cells(&rule, sources, |cell| surface[cell])?;
-    let nearest = options
-        .nearest
-        .then(|| options.control.part(1, 2, |control| nearest(&rule, &mut surface, sources, &live, control)));
-    Ok(Surface { nearest: nearest.transpose()?, cost: surface, rule, sources: live })
-}
-
-fn nearest(
-    rule: &Mean,
-    surface: &mut Array2<f64>,
-    sources: &[Source],
-    live: &CellSet,
-    control: &Control,
-) -> Result<Array2<i64>> {
-    live.iter().for_each(|cell| surface[cell] = -surface[cell]);
-    let tight = Tight { rule, surface: surface.view() };
-    let mut search = Search::new(&tight, None)?;
-    for_each_seed(rule, sources, |seed| {
-        if surface[seed.cell].abs() == seed.start {
-            search.seed(seed.cell, seed.id);
-        }
+    let patch = control.part(0, passes, |control| {
+        patch.lower_each(&rule, control, |lower| for_each_seed(&rule, sources, |seed| lower(seed.cell, seed.start)))
     })?;
-    let ids = search.run(f64::INFINITY, control)?;
-    live.iter().for_each(|cell| surface[cell] = -surface[cell]);
-    Ok(ids.finish(control, |id| if id < f64::INFINITY { id as i64 } else { 0 }))
+    patch.check_overflow(cost, options)?;
+    let surface = patch.finish(control);
+    let live = live_cells(&rule, sources, |cell| surface[cell])?;
+    if !options.nearest {
+        return Ok(Surface { cost: surface, nearest: None, rule, sources: live });
+    }
+
+    let shares = Shares::new(surface, live.iter())?;
+    let shares = control.part(1, passes, |control| shares.spread(&rule, sources, control))?;
+    let (surface, ids) = shares.finish(control);
+    Ok(Surface { cost: surface, nearest: Some(ids), rule, sources: live })
 }

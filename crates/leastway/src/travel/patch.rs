@@ -6,17 +6,18 @@
 
 use ndarray::Array2;
 
-use super::source::tally_seeds;
 pub use super::source::{Seed, Tally};
+use super::source::{for_each_seed, tally_seeds};
 use super::{DistanceOptions, Source, Travel};
-use crate::engine::{Field, Search, Tight};
-use crate::{Cell, Control, Grid, Result, costs};
+use crate::cell_set::CellSet;
+use crate::engine::{Field, Mean, Search, Tight};
+use crate::{Cell, Control, Error, Grid, Result, costs};
 
 /// Checks the part of a raster that starts at `origin`, and gives the passable cells of the sources on it, with a
 /// tally for each source. Places and seeds count cells from the part's corner; tallies and errors from the raster's.
 ///
 /// # Errors
-/// [`Error::Input`](crate::Error::Input) as from [`distance`](crate::distance), but none for a source that has no
+/// [`Error::Input`] as from [`distance`](crate::distance), but none for a source that has no
 /// passable cell here.
 pub fn survey(
     cost: Grid,
@@ -38,6 +39,18 @@ pub fn survey(
     Ok((seeds, tallies))
 }
 
+/// Hands cells and their values to a visitor, so that a source of millions of cells needs no list.
+pub(super) trait Values: FnOnce(&mut dyn FnMut(Cell, f64)) -> Result<()> {}
+
+impl<F: FnOnce(&mut dyn FnMut(Cell, f64)) -> Result<()>> Values for F {}
+
+fn listed(values: Vec<(Cell, f64)>) -> impl Values {
+    move |visit| {
+        values.into_iter().for_each(|(cell, value)| visit(cell, value));
+        Ok(())
+    }
+}
+
 /// A surface that can still be lowered, in time that follows the area changed.
 ///
 /// Every call must be given the same costs, travel and cost limit.
@@ -52,26 +65,32 @@ impl Patch {
     /// A surface on which no cell is reached yet.
     ///
     /// # Errors
-    /// [`Error::Input`](crate::Error::Input) for a negative cost, and [`Error::Memory`](crate::Error::Memory).
+    /// [`Error::Input`] for a negative cost, and [`Error::Memory`].
     pub fn new(cost: Grid, options: &DistanceOptions) -> Result<Self> {
-        let greatest_cost = costs::check(&cost, &options.control)?.greatest;
         let limit = options.max_cost.unwrap_or(f64::INFINITY);
+        if limit.is_nan() || limit < 0.0 {
+            return Err(Error::Input(format!("the cost limit must be at least 0, not {limit}")));
+        }
+        let greatest_cost = costs::check(&cost, &options.control)?.greatest;
         Ok(Self { field: Field::unreached(cost.shape())?, limit, greatest_cost, greatest_start: 0.0 })
     }
 
     /// Lowers passable cells to these values, and the rest of the surface to match.
     ///
     /// # Errors
-    /// [`Error::Memory`](crate::Error::Memory) and [`Error::Cancelled`](crate::Error::Cancelled).
-    pub fn lower(mut self, cost: Grid, mut values: Vec<(Cell, f64)>, options: &DistanceOptions) -> Result<Self> {
+    /// [`Error::Memory`] and [`Error::Cancelled`].
+    pub fn lower(self, cost: Grid, mut values: Vec<(Cell, f64)>, options: &DistanceOptions) -> Result<Self> {
         values.retain(|&(cell, value)| value < self.field.get(cell));
-        let rule = options.travel.rule(cost)?;
-        let mut search = Search::resume(&rule, self.field)?;
-        for (cell, value) in values {
+        self.lower_each(&options.travel.rule(cost)?, &options.control, listed(values))
+    }
+
+    pub(super) fn lower_each(mut self, rule: &Mean, control: &Control, values: impl Values) -> Result<Self> {
+        let mut search = Search::resume(rule, self.field)?;
+        values(&mut |cell, value| {
             search.seed(cell, value);
             self.greatest_start = self.greatest_start.max(value);
-        }
-        Ok(Self { field: search.run(self.limit, &options.control)?, ..self })
+        })?;
+        Ok(Self { field: search.run(self.limit, control)?, ..self })
     }
 
     /// The cost of reaching a cell, so far.
@@ -82,7 +101,7 @@ impl Patch {
     /// Checks that no cell is unreached only because a sum overflowed. Lowering the surface may yet mend that.
     ///
     /// # Errors
-    /// [`Error::Overflow`](crate::Error::Overflow).
+    /// [`Error::Overflow`].
     pub fn check_overflow(&self, cost: Grid, options: &DistanceOptions) -> Result<()> {
         if self.limit < f64::INFINITY {
             return Ok(());
@@ -107,6 +126,7 @@ fn within(limit: f64, value: f64) -> f64 {
 pub struct Shares {
     /// With the sign bit set on the sources that keep their own id.
     surface: Array2<f64>,
+    live: CellSet,
     ids: Field,
 }
 
@@ -114,10 +134,14 @@ impl Shares {
     /// No cell has an id yet. `live` are the sources' cells whose value is their start cost.
     ///
     /// # Errors
-    /// [`Error::Memory`](crate::Error::Memory).
+    /// [`Error::Memory`].
     pub fn new(mut surface: Array2<f64>, live: impl IntoIterator<Item = Cell>) -> Result<Self> {
-        live.into_iter().for_each(|cell| surface[cell] = -surface[cell].abs());
-        Ok(Self { ids: Field::unreached(surface.dim())?, surface })
+        let mut cells = CellSet::new(surface.dim())?;
+        for cell in live {
+            surface[cell] = -surface[cell].abs();
+            cells.insert(cell);
+        }
+        Ok(Self { ids: Field::unreached(surface.dim())?, live: cells, surface })
     }
 
     /// Lowers cells to these ids, and those that they serve to match.
@@ -126,10 +150,30 @@ impl Shares {
     /// As [`Patch::lower`].
     pub fn lower(self, cost: Grid, mut ids: Vec<(Cell, f64)>, options: &DistanceOptions) -> Result<Self> {
         ids.retain(|&(cell, id)| id < self.ids.get(cell));
-        let tight = Tight { rule: &options.travel.rule(cost)?, surface: self.surface.view() };
+        self.lower_each(&options.travel.rule(cost)?, &options.control, |_, lower| listed(ids)(lower))
+    }
+
+    /// Spreads the ids of the sources that no other source reaches for less.
+    pub(super) fn spread(self, rule: &Mean, sources: &[Source], control: &Control) -> Result<Self> {
+        self.lower_each(rule, control, |surface, lower| {
+            for_each_seed(rule, sources, |seed| {
+                if surface[seed.cell].abs() == seed.start {
+                    lower(seed.cell, seed.id);
+                }
+            })
+        })
+    }
+
+    fn lower_each(
+        self,
+        rule: &Mean,
+        control: &Control,
+        ids: impl FnOnce(&Array2<f64>, &mut dyn FnMut(Cell, f64)) -> Result<()>,
+    ) -> Result<Self> {
+        let tight = Tight { rule, surface: self.surface.view() };
         let mut search = Search::resume(&tight, self.ids)?;
-        ids.into_iter().for_each(|(cell, id)| search.seed(cell, id));
-        Ok(Self { ids: search.run(f64::INFINITY, &options.control)?, ..self })
+        ids(&self.surface, &mut |cell, id| search.seed(cell, id))?;
+        Ok(Self { ids: search.run(f64::INFINITY, control)?, ..self })
     }
 
     /// The least id that has come to a cell; infinity if none has.
@@ -139,7 +183,7 @@ impl Shares {
 
     /// The surface and the ids.
     pub fn finish(mut self, control: &Control) -> (Array2<f64>, Array2<i64>) {
-        self.surface.mapv_inplace(f64::abs);
+        self.live.iter().for_each(|cell| self.surface[cell] = -self.surface[cell]);
         (self.surface, self.ids.finish(control, |id| if id < f64::INFINITY { id as i64 } else { 0 }))
     }
 }
