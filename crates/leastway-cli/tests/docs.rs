@@ -15,6 +15,9 @@ fn the_examples_print_what_the_docs_say() {
                 fs::copy(example.path(), folder.path().join("examples").join(example.file_name())).unwrap();
             }
         }
+        let text = fs::read_to_string(&page).unwrap().replace("$ cargo run --release -- ", "$ leastway ");
+        let page = folder.path().join(page.file_name().unwrap());
+        fs::write(&page, text).unwrap();
         // This is the only test of its process, so it may move.
         env::set_current_dir(&folder).unwrap();
         trycmd::TestCases::new().case(&page).register_bin("leastway", Path::new(env!("CARGO_BIN_EXE_leastway")));

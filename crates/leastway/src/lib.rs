@@ -47,3 +47,7 @@ pub use steps::{CellSize, Corners, Moves, RowLengths};
 pub use swarm::{Board, BoardError, Move, Push, Swarm, swarm, swarm_counts, swarm_magnitudes};
 pub use travel::patch;
 pub use travel::{DistanceOptions, Route, RouteOptions, Source, Surface, Travel, distance, route, trace};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

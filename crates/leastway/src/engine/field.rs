@@ -50,9 +50,14 @@ impl Field {
         decode(self.stored[row * self.shape.1 + col])
     }
 
+    /// Has the system provide the page of a cell.
+    pub fn touch(&mut self, (row, col): Cell) {
+        touch(&mut self.stored[row * self.shape.1 + col]);
+    }
+
+    #[inline]
     pub fn lower(&mut self, cell: Cell, value: f64) {
         let stored = &mut self.stored[cell.0 * self.shape.1 + cell.1];
-        touch(stored);
         *stored = encode(value.min(decode(*stored)));
     }
 

@@ -70,6 +70,8 @@ pub(crate) struct Search<'a, R> {
     field: Field,
     schedule: Schedule,
     goal: Option<&'a Goal<'a>>,
+    /// The last seed that woke its tiles.
+    recent: Option<(Cell, schedule::Key)>,
 }
 
 impl<'a, R: Rule> Search<'a, R> {
@@ -82,16 +84,19 @@ impl<'a, R: Rule> Search<'a, R> {
     pub fn resume(rule: &'a R, field: Field) -> Result<Self> {
         let tiling = rule.tiling();
         assert_eq!(tiling.shape, field.shape(), "the costs have changed shape");
-        Ok(Self { rule, tiling, field, schedule: Schedule::new(tiling)?, goal: None })
+        Ok(Self { rule, tiling, field, schedule: Schedule::new(tiling)?, goal: None, recent: None })
     }
 
     /// Starts from `cell` at `value`.
     pub fn seed(&mut self, cell: Cell, value: f64) {
-        self.field.lower(cell, value);
         let key = key(self.rule, self.goal, cell, value);
-        for tile in self.tiling.holders(cell) {
-            self.schedule.wake(self.tiling.number(tile), key);
+        // Most cells of a large source would wake just what the one before them woke.
+        if !self.recent.is_some_and(|(other, woken)| woken <= key && Tiling::covers(other, cell)) {
+            self.field.touch(cell);
+            self.tiling.holders(cell).for_each(|tile| self.schedule.wake(self.tiling.number(tile), key));
+            self.recent = Some((cell, key));
         }
+        self.field.lower(cell, value);
     }
 
     /// Runs to the end. Cells whose order is within `limit` are then final, or with a goal, those on its best ways.

@@ -55,6 +55,12 @@ impl Tiling {
         span(row, self.tiles.0).flat_map(move |row| cols.clone().map(move |col| (row, col)))
     }
 
+    /// Whether `cell` is in the row of `other`, and every tile that holds it also holds `other`.
+    #[inline]
+    pub fn covers(other: Cell, cell: Cell) -> bool {
+        other.0 == cell.0 && other.1 / STRIDE == cell.1 / STRIDE && !cell.1.is_multiple_of(STRIDE)
+    }
+
     /// The neighbour of `at` among `count` rows and columns of cells, tiles or blocks.
     #[inline]
     pub fn beside(&self, at: Cell, (down, across): (isize, isize), count: (usize, usize)) -> Option<Cell> {

@@ -49,7 +49,9 @@ impl Problem {
         let mut sources = Vec::new();
         for _ in 0..*[1, 2, 9].choose(rng).unwrap() {
             let cell = passable_cell(rng, &mut cost);
-            sources.push((cell, *[0.0, 0.0, 1.0, 7.5].choose(rng).unwrap()));
+            let run = (cell.1..cols.min(cell.1 + *[1, 1, 20].choose(rng).unwrap())).map(|col| (cell.0, col));
+            let run = run.filter(|&cell| cost[cell].is_finite());
+            sources.extend(run.map(|cell| (cell, *[0.0, 0.0, 1.0, 7.5].choose(rng).unwrap())));
         }
         Self { cost, travel: Travel { moves, corners, cell_size }, sources }
     }
