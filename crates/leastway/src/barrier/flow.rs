@@ -15,7 +15,7 @@ use std::collections::VecDeque;
 use std::mem;
 
 use super::graph::Graph;
-use super::meter::Meter;
+use super::meter::{Meter, STEPS_PER_TICK};
 use crate::{Result, memory};
 
 /// The capacity of an arc between units: more than all the supply.
@@ -215,7 +215,7 @@ impl<G: Graph> Network<G> {
     /// Moves the excess on from the highest level to the lowest, so that it gathers on its way, again and again until
     /// none is left or `budget` steps are spent.
     fn run_waves(&mut self, budget: usize, meter: &Meter) -> Result<()> {
-        let (mut levels, mut count) = (1..self.waiting.len(), 0);
+        let (mut levels, mut next_tick) = (1..self.waiting.len(), STEPS_PER_TICK);
         self.work = 0;
         while let Some(highest) = levels.clone().rfind(|&level| self.waiting[level].first != 0)
             && self.work <= budget
@@ -225,7 +225,10 @@ impl<G: Graph> Network<G> {
             let (mut level, mut lowest) = (highest, highest);
             while level >= levels.start {
                 while let Some(root) = self.dequeue(level) {
-                    meter.count(&mut count)?;
+                    if self.work >= next_tick {
+                        meter.tick()?;
+                        next_tick = self.work + STEPS_PER_TICK;
+                    }
                     lowest = level;
                     match (0..RISE_PER_WAVE).find_map(|_| self.advance(root)) {
                         Some(reached) => levels.start = levels.start.min(reached as usize),

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::{Control, Result};
 
 /// A few milliseconds' worth of the dearest steps.
-const STEPS_PER_TICK: usize = 1 << 14;
+pub(super) const STEPS_PER_TICK: usize = 1 << 14;
 
 pub(super) struct Meter<'a> {
     pub control: Control<'a>,

@@ -76,7 +76,7 @@ pub struct Barrier {
 /// possible to within one part in 10⁹, and exactly so for whole prices with sums up to 10⁹.
 ///
 /// Between sides it takes one shortest-path search and 9 bytes a cell. Between two places of one piece each it takes
-/// a few searches and 20 bytes a cell. Anything else takes a maximum flow, 45 bytes a cell, and time that grows
+/// a few searches and 30 bytes a cell. Anything else takes a maximum flow, 43 bytes a cell, and time that grows
 /// faster than the grid.
 ///
 /// # Errors
@@ -107,15 +107,22 @@ pub fn barrier<'a>(
 /// Finds a cheapest barrier, perhaps with free cells to spare, for a problem that needs one and has one.
 type Method = fn(&Problem) -> Result<Bits>;
 
+/// On a frame this small, a whole flow tends to take less time than the searches that prepare for a curve.
+const LARGEST_FOR_FLOW: usize = 4096;
+
 fn fastest(problem: &Problem) -> Result<Bits> {
+    choose(problem, problem.frame.len() > LARGEST_FOR_FLOW)
+}
+
+fn choose(problem: &Problem, try_curve: bool) -> Result<Bits> {
     if let Some(gaps) = sides::gaps(problem) {
         return sides::solve(problem, &gaps);
     }
     let siege = Siege::new(problem)?;
-    match curve::walls(&siege)? {
-        Some(walls) => curve::solve(&siege, &walls),
-        None => cut::solve(&siege),
+    if try_curve && let Some(walls) = curve::walls(&siege)? {
+        return curve::solve(&siege, &walls);
     }
+    cut::solve(&siege)
 }
 
 fn solve(

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use ndarray::Array2;
 use rand::prelude::*;
 
-use super::{Method, Siege, curve, cut, fastest, solve};
+use super::{Method, Siege, choose, curve, cut, fastest, solve};
 use crate::{Barrier, BarrierOptions, Cell, Control, Error, Instructions, Moves, Place, Result};
 
 const FLOW: Method = |problem| cut::solve(&Siege::new(problem)?);
@@ -241,7 +241,7 @@ fn the_flow_agrees_with_a_textbook_flow() {
 fn the_fast_methods_agree_with_the_flow() {
     for case in cases(4000, 7).chain(cases(2500, 24)).chain(cases(100, 90)) {
         let flow = || case.solve(FLOW, Control::default()).map_or(f64::INFINITY, |found| found.cost);
-        case.checked_cost(fastest).inspect(|&cost| assert_close(cost, flow(), &case));
+        case.checked_cost(|problem| choose(problem, true)).inspect(|&cost| assert_close(cost, flow(), &case));
     }
 }
 
