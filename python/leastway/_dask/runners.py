@@ -1,5 +1,6 @@
 """Dask's schedulers, behind one way to start a task and hear of its end."""
 
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -26,8 +27,11 @@ Load = Callable[[str, Step], Graph]
 _CACHE = "1 GB"
 """What to spend on windows where no memory limit is known."""
 
-_CACHE_SHARE = 0.35
+_CACHE_SHARE = 0.45
 """The share of the workers' memory to spend on windows. Dask starts to spill at 0.6."""
+
+_RECOUNT_SECONDS = 2
+"""Workers may come and go."""
 
 
 class Local:
@@ -65,18 +69,23 @@ class Cluster:
     is_shared = False
 
     def __init__(self, client: Any, cache: int | None) -> None:
-        self._client, self.get = client, client.get
+        self._client, self.get, self._given_cache = client, client.get, cache
+        self._count_workers()
+
+    def _count_workers(self) -> None:
+        threads = self._client.nthreads().values()
         # A second task for each thread keeps it busy while the first one's result comes back.
-        self.slots = 2 * max(sum(client.nthreads().values()), 1)
-        if cache is None:
-            # The scheduler's summary lists only the first few workers.
-            limits = [worker["memory_limit"] for worker in client.scheduler_info()["workers"].values()]
-            each = min(limits, default=0) * _CACHE_SHARE or parse_bytes(_CACHE)
-            cache = int(each * max(len(client.nthreads()), 1))
-        self.cache = cache
+        self.slots = 2 * max(sum(threads), 1)
+        # The scheduler's summary lists only the first few workers.
+        limits = [worker["memory_limit"] for worker in self._client.scheduler_info()["workers"].values()]
+        each = min(limits, default=0) * _CACHE_SHARE or parse_bytes(_CACHE)
+        self.cache = int(each * max(len(threads), 1)) if self._given_cache is None else self._given_cache
+        self._counted = time.monotonic()
 
     def start(self, held: Any, load: Load, step: Step) -> tuple[Any, Any]:
         """As `Local.start`."""
+        if time.monotonic() > self._counted + _RECOUNT_SECONDS:
+            self._count_workers()
         token = uuid4().hex
         window, visit = f"leastway-window-{token}", f"leastway-visit-{token}"
         if held is not None:
