@@ -1,14 +1,14 @@
-"""Barriers, against max-flow libraries. Our time is the whole command's; theirs leaves out building the graph."""
+"""Barriers, against max-flow libraries. Ours is the whole command's time; theirs leaves out building the graph."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import harness
 import inputs
 import numpy as np
-from harness import Megabytes, Options, Ratio, Table, Timing
+from harness import Megabytes, Options, Table, Timing
 from inputs import Array
 from scipy import ndimage
 
@@ -103,17 +103,14 @@ def prepare(peer: str, path: Path, source: Path | str, target: Path | str) -> Ca
 
 
 def discs(path: Path, name: str, centres: Array, radius: float) -> Path:
-    """A mask of discs, each moved to the nearest cell of the mainland. Sizes are shares of the side."""
+    """A mask of discs for the landscape at `path`. Centres and radius are shares of its side."""
 
-    def write(file: Any) -> None:
-        cost = np.load(path)
-        side = len(cost)
-        mask, reach = np.zeros(cost.shape, bool), int(radius * side)
-        for centre in (centres * side).astype(int):
-            corner = np.maximum(centre - 2 * reach, 0)
-            window = np.s_[corner[0] : centre[0] + 2 * reach, corner[1] : centre[1] + 2 * reach]
-            rows, cols = np.ogrid[window]
-            mask[window] |= np.hypot(rows - centre[0], cols - centre[1])[: side - corner[0], : side - corner[1]] <= reach
+    def write(file: BinaryIO) -> None:
+        side = len(np.load(path, mmap_mode="r"))
+        mask, reach = np.zeros((side, side), bool), int(radius * side)
+        disc = np.hypot(*np.ogrid[-reach : reach + 1, -reach : reach + 1]) <= reach
+        for row, col in (centres * side).astype(int):
+            mask[row - reach : row + reach + 1, col - reach : col + reach + 1] |= disc
         np.save(file, mask)
 
     return inputs.cached(f"{path.stem}-{name}.npy", write)
@@ -209,12 +206,15 @@ def growth(options: Options) -> Table:
     side = options.side or 1000
     sizes = [side, 2 * side, 4 * side]
     columns = [f"{size} x {size}" for size in sizes]
-    table = Table("How the time for a barrier grows", ["method", "landscape", *columns, "growth", "bytes a cell"])
+    table = Table("How the time for a barrier grows", ["method", "landscape", *columns, "exponent", "bytes a cell"])
     for job, method in ("sides", "chain (sides)"), ("disc", "curve (a disc)"), ("discs", "flow (16 discs)"):
         for kind in "terrain", "landcover", "maze", "contrast", "flat":
-            timings = [ours(kind, job, size, options.seed, 1 if job == "discs" else 3)[0] for size in sizes]
-            factor = Ratio(timings[-1].seconds / timings[0].seconds)
-            table.add(method, kind, *timings, factor, timings[-1].peak_bytes / sizes[-1] ** 2)
+            # The largest flows take about a minute each, so only two of them run.
+            count = 2 if job == "discs" and kind not in ("terrain", "flat") else 3
+            timings = [ours(kind, job, size, options.seed, 1 if job == "discs" else 3)[0] for size in sizes[:count]]
+            power = np.log(timings[-1].seconds / timings[0].seconds) / np.log(sizes[count - 1] ** 2 / side**2)
+            peak = timings[-1].peak_bytes / sizes[count - 1] ** 2
+            table.add(method, kind, *timings, *[""] * (3 - count), float(power), peak)
     return table
 
 
