@@ -1,6 +1,7 @@
 """Rasters, and where they lie: what a DataArray's coordinates and attributes say."""
 
 import json
+import warnings
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -76,6 +77,8 @@ def read(raster: Any, name: str) -> tuple[Any, Map | None]:
     raster = raster.squeeze(spare[: max(raster.ndim - 2, 0)])
     if raster.ndim > 2:
         raise ValueError(f"{name} has the dimensions {dict(raster.sizes)}: pick one layer, with .sel or .isel")
+    if _lacks_its_mask(raster.encoding):
+        raise ValueError(f"{name} comes from a file that marks its gaps with a mask band: open it with masked=True")
     return _values(raster.data, name, raster.attrs), _locate(raster, name)
 
 
@@ -99,6 +102,19 @@ def read_beside(raster: Any, name: str, shape: Shape, where: Map | None) -> Any:
             f"{name} does not line up with the costs: they differ in {fault}. Use .rio.reproject_match(cost) on it"
         )
     return values
+
+
+def _lacks_its_mask(encoding: Mapping[str, Any]) -> bool:
+    """Whether rioxarray left a file's mask band unread. It notes the stored "dtype" only when it masks."""
+    if "dtype" in encoding or not {"rasterio_dtype", "source"} <= encoding.keys():
+        return False
+    import rasterio
+
+    try:
+        with warnings.catch_warnings(action="ignore"), rasterio.open(encoding["source"]) as file:
+            return any(rasterio.enums.MaskFlags.per_dataset in flags for flags in file.mask_flag_enums)
+    except OSError:
+        return False
 
 
 def nodata(attrs: Mapping[str, Any]) -> list[Any]:
@@ -130,9 +146,18 @@ def _widened(values: Array, kind: np.dtype[Any]) -> Array:
 def _decoded(name: str, marks: list[Any], scale: float, offset: float, stored: Any) -> Array:
     values = numbers(stored, name)
     for mark in marks if values.dtype != bool else ():
-        with np.errstate(over="ignore"):
-            values = with_gaps(values, values == (values.dtype.type(mark) if values.dtype.kind == "f" else mark))
+        values = with_gaps(values, _marked(values, mark))
     return values if (scale, offset) == (1, 0) else values.astype(np.float64) * scale + offset
+
+
+def _marked(values: Array, mark: Any) -> Any:
+    if values.dtype.kind != "f":
+        return values == mark
+    with np.errstate(over="ignore"):
+        if 3.4e38 <= abs(float(mark)) < 3.403e38:
+            # The extremes of float32 are usual as nodata, and are often written with too few digits.
+            return np.isclose(values, values.dtype.type(np.copysign(3.4015e38, mark)), rtol=4.5e-4)
+        return values == values.dtype.type(mark)
 
 
 def _axis(raster: Any, name: Hashable) -> str | None:
@@ -163,6 +188,13 @@ def _locate(raster: Any, name: str) -> Map:
         key, centre = centres[0]
         if not crs and (key.lower().startswith("lon") or str(centre.attrs.get("units")).startswith("degree")):
             crs = "EPSG:4326"
+        may_be_degrees = np.abs(centre.values).max() <= 360 and np.abs(centres[1][1].values).max() <= 90
+        is_emptied = "spatial_ref" in raster.coords and not raster.coords["spatial_ref"].attrs
+        if name == "cost" and not crs and is_emptied and may_be_degrees:
+            raise ValueError(
+                "cost has lost its coordinate system, as happens in xarray.where, and its coordinates may be degrees: "
+                'name it again with .rio.write_crs(...), or use .drop_vars("spatial_ref") if they are lengths'
+            )
     return Map(raster.dims, raster.coords.to_dataset().coords, transform, str(crs) if crs else None, mapping)
 
 

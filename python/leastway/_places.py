@@ -58,6 +58,11 @@ class Ground:
             return self._features(place, role)
         if isinstance(place, np.ndarray) and not _is_mask(place, self.cost.shape, role):
             return self._sequence(place.tolist(), role)
+        if is_a(place, "pandas.core.generic", "NDFrame") and place.shape != self.cost.shape:
+            raise TypeError(
+                f"the {role} is a {type(place).__name__} with no geometry of its own: for one row of a GeoDataFrame, "
+                "use .iloc[[i]]; for coordinates, geopandas.GeoSeries.from_xy; for rows and columns, .to_numpy()"
+            )
         if hasattr(place, "__array__") and np.ndim(place) > 0:
             if hasattr(place, "compute") and not is_chunked(self.cost):
                 place = place.compute()  # It has no more cells than the costs, which fit.
@@ -94,6 +99,10 @@ class Ground:
     def starts(self, place: Place, start_cost: Any) -> list[Start]:
         """The sources, numbered from 1."""
         spots = self.numbered(place, "source")
+        if isinstance(start_cost, str):
+            if start_cost not in getattr(place, "columns", ()):
+                raise ValueError(f"the source has no column {start_cost!r} to take start costs from")
+            start_cost = place[start_cost]
         costs: list[Any] = [start_cost] * len(spots) if isinstance(start_cost, _NUMBER) else list(start_cost)
         if len(costs) != len(spots):
             raise ValueError(f"there are {len(costs)} start costs for {len(spots)} sources")

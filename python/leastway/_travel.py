@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arrays import Array, in_memory, is_chunked
+from ._errors import NoRouteError
 from ._maps import frame, geometry, read
 from ._places import Ground, Place, Spot, Start
 from ._progress import Progress, Running
@@ -74,6 +75,7 @@ class Surface:
     _ground: Ground
     _starts: list[Start]
     _steps: Steps
+    _max_cost: float | None
 
     def route_to(self, target: Place) -> Route:
         """The route to the cheapest cell of `target`, read off the surface with no new search.
@@ -88,7 +90,12 @@ class Surface:
         <Route from (0, 0) to (0, 2): cost 4, length 2, 3 cells>
         """
         cost, spots = in_memory(self._ground.cost, "route_to"), self._ground.spots(target, "target")
-        found = _native.trace(cost, self._values, self._starts, spots, self._steps)
+        try:
+            found = _native.trace(cost, self._values, self._starts, spots, self._steps)
+        except NoRouteError:
+            if self._max_cost is None:
+                raise
+            raise NoRouteError(f"no route reaches the target within max_cost={self._max_cost}") from None
         return Route(*found, self._ground, [start[0] for start in self._starts], spots)
 
     def picture(self) -> bytes:
@@ -130,7 +137,8 @@ def distance(
             array, or a DataArray backed by one, is solved in chunks.
         source: "top", "bottom", "left", "right" or "edge", a `(row, col)`, a mask, a geometry or a GeoDataFrame, or a
             list of those.
-        start_cost: The cost already spent at the sources: one number, or one for each name, cell, mask or feature.
+        start_cost: The cost already spent at the sources: one number, one for each name, cell, mask or feature, or
+            the name of a GeoDataFrame's column.
         max_cost: Cells that cost more than this to reach count as unreached.
         nearest: Whether to find which source serves each cell. Sources count from 1 in their order, but a mask of
             numbers gives its own values.
@@ -161,8 +169,8 @@ def distance(
         values, ids = solve(ground.cost, starts, (steps, max_cost, bool(nearest)), run)
     if where := ground.where:
         ids = None if ids is None else where.dress(ids, "nearest")
-        return Surface(where.dress(values, "cost"), ids, values, ground, starts, steps)
-    return Surface(values, ids, values, ground, starts, steps)
+        return Surface(where.dress(values, "cost"), ids, values, ground, starts, steps, max_cost)
+    return Surface(values, ids, values, ground, starts, steps, max_cost)
 
 
 def route(

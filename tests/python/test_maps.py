@@ -114,6 +114,33 @@ def test_parcels_are_bought_by_their_index(write):
     assert [region.label for region in leastway.barrier(cost, regions=shapes).regions] == [1, 2]
 
 
+def test_a_mask_band_is_never_passed_over(write, tmp_path):
+    write().close()
+    with rasterio.open(tmp_path / "cost.tif", "r+") as file:
+        file.nodata = None
+        file.write_mask(VALUES > 0)
+    with pytest.raises(ValueError, match="masked=True"):
+        leastway.distance(rioxarray.open_rasterio(tmp_path / "cost.tif"), "top")
+    found = leastway.distance(rioxarray.open_rasterio(tmp_path / "cost.tif", masked=True), "top")
+    assert np.array_equal(found.cost, leastway.distance(PLAIN, "top", cell_size=(30, 20)).cost)
+
+
+def test_nodata_may_have_too_few_digits():
+    cost = xr.DataArray(np.float32([[1, np.finfo("f4").min, 1]]), attrs={"_FillValue": -3.40282e38})
+    assert leastway.distance(cost, "left").cost.values.tolist() == [[0, np.inf, np.inf]]
+
+
+def test_start_costs_come_from_a_column(write):
+    cost = write()
+    clinics = geopandas.GeoDataFrame({"wait": [7]}, geometry=[shapely.Point(UTM @ (0.5, 0.5))], crs="EPSG:32633")
+    surface = leastway.distance(cost, clinics, start_cost="wait", max_cost=8)
+    assert surface.cost[0, 0] == 7
+    with pytest.raises(leastway.NoRouteError, match="max_cost=8"):
+        surface.route_to("bottom")
+    with pytest.raises(TypeError, match="one row of a GeoDataFrame"):
+        leastway.distance(cost, clinics.iloc[0])
+
+
 def test_doubtful_maps_are_refused(write):
     cost, point = write(), shapely.Point(15, 36)
     for message, solve in {
@@ -123,6 +150,9 @@ def test_doubtful_maps_are_refused(write):
         "not evenly spaced": lambda: leastway.distance(cost.isel(x=[0, 1, 5]), "top"),
         "pick one layer": lambda: leastway.distance(xr.concat([cost, cost], "band"), "top"),
         "decode_coords": lambda: leastway.distance(cost.drop_vars("spatial_ref"), "top"),
+        "lost its": lambda: leastway.distance(
+            xr.DataArray(np.ones((2, 2)), {"y": [1, 0], "x": [0, 1], "spatial_ref": 0}, ("y", "x")), "top"
+        ),
         "date line": lambda: leastway.barrier(write(Affine(9, 0, -180, 0, -6, 90), "EPSG:4326")),
     }.items():
         with pytest.raises(ValueError, match=message):
