@@ -111,6 +111,9 @@ def discs(path: Path, name: str, centres: Array, radius: float) -> Path:
         disc = np.hypot(*np.ogrid[-reach : reach + 1, -reach : reach + 1]) <= reach
         for row, col in (centres * side).astype(int):
             mask[row - reach : row + reach + 1, col - reach : col + reach + 1] |= disc
+        if len(centres) == 1:
+            # On the shore of a lake that reaches the border, a disc could not be parted from the edge.
+            mask &= ndimage.binary_erosion(ndimage.binary_fill_holes(~np.isnan(np.load(path))))
         np.save(file, mask)
 
     return inputs.cached(f"{path.stem}-{name}.npy", write)

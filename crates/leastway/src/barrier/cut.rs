@@ -42,7 +42,8 @@ fn cut(siege: &Siege, graph: impl Graph, prices: Vec<f64>, [inner, outer]: [Vec<
     let supply: f64 = inner.iter().map(|&unit| prices[unit as usize]).sum();
     let factor = power_of_two_below(FULL_SUPPLY / supply.max(Scale::CAP));
     let capacities = prices.into_iter().map(|price| (price * factor) as i64).collect();
-    let units = Network::new(graph, capacities)?.minimum_cut(&inner, &outer, siege.problem.meter)?;
+    let meter = siege.problem.meter;
+    let units = Network::new(graph, capacities, meter)?.minimum_cut(&inner, &outer, meter)?;
     // The cut is the best for prices that were each rounded down by less than one step.
     let doubt = units.len() as f64 / factor;
     Ok((units, doubt))

@@ -75,13 +75,15 @@ fn facing(node: u32, unit: u32) -> u32 {
 }
 
 impl<G: Graph> Network<G> {
-    pub fn new(graph: G, capacities: Vec<i64>) -> Result<Self> {
+    pub fn new(graph: G, capacities: Vec<i64>, meter: &Meter) -> Result<Self> {
         let units = capacities.len();
         // The system cannot count pages that are not yet touched, so ask for all at once.
         memory::ensure(2 * units * (size_of::<Node>() + size_of::<i64>()))?;
         let (mut nodes, rooms, loads) =
             (memory::zeroed(2 * units)?, memory::zeroed(2 * units)?, memory::zeroed(units)?);
+        let mut count = 0;
         for (pair, &capacity) in nodes.as_chunks_mut().0.iter_mut().zip(&capacities) {
+            meter.count(&mut count)?;
             *pair = [Node { parent: ROOT, level: if capacity > 0 { 1 } else { LOST } }; 2];
         }
         Ok(Self { graph, nodes, rooms, capacities, loads, waiting: Vec::new(), work: 0 })
