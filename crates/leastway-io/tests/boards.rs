@@ -75,9 +75,20 @@ fn every_spelling_gives_the_same_regions() {
         "0)\n{\"AA\"\n,\"aé\"}\nReturns: 2\n\nOne way is to colour the two 'A' cells.",
         "['AA', 'aé',];",
         "{ “AA”, “aé” }",
+        "board = ['AA', 'aé']",
+        "\"AA\",\n\"aé\"\n",
+        "2\nAA\naé",
+        "2 2\nAA\naé",
     ];
     for text in spellings("AA\naé\n").iter().map(String::as_str).chain(lists) {
         assert_eq!(parse_regions("b.txt", text, false).unwrap(), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn a_row_of_digits_is_no_header() {
+    for (text, shape) in [("2\nA\nB", (3, 1)), ("22\nAA\nBC", (3, 2)), ("2 2\nA A\nB C", (3, 2))] {
+        assert_eq!(parse_regions("b.txt", text, false).unwrap().dim(), shape, "{text:?}");
     }
 }
 
@@ -87,7 +98,8 @@ fn region_faults_have_a_line_and_a_column() {
         ("AA\nB", 2, 2, "has 1 cells, but the first has 2"),
         ("{\"AA\",\"BCD\"}", 1, 10, "has 3 cells"),
         ("AA\nB#", 2, 2, "unknown character '#'"),
-        ("\"A\",\"B\"", 1, 1, "unknown character"),
+        ("A,B", 1, 2, "unknown character"),
+        ("3\nAA\nBC", 2, 2, "has 2 cells, but the first has 1"),
         ("10 11\n12 13", 1, 1, "10 is not one cell"),
         ("A B\nC A", 2, 3, "region A is in two pieces: no shared sides join this cell to line 1, column 1"),
         ("{\"AA\",\"BC\"", 1, 11, "closing bracket"),

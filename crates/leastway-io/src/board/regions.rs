@@ -18,8 +18,9 @@ const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 pub fn parse_regions(name: &str, text: &str, split_regions: bool) -> Result<Array2<u32>> {
     let text = Text::new(name, text);
     let rows = match list(text) {
-        Some(list) => quoted_rows(text, list)?,
-        None => text.lines().collect(),
+        Some(list) => quoted_rows(text, list, true)?,
+        None if text.all.trim_start().starts_with(QUOTES) => quoted_rows(text, text.all, false)?,
+        None => without_size(text.lines().collect()),
     };
     let labels = labels(text, &rows)?;
     match if split_regions { None } else { two_pieces(&labels) } {
@@ -36,18 +37,32 @@ pub fn parse_regions(name: &str, text: &str, split_regions: bool) -> Result<Arra
     }
 }
 
-/// What follows the opening bracket, if the text starts with one, or with an example's number such as `3)` and one.
+/// Drops a first line of `ROWS` or `ROWS COLS` that fits the rest, unless it could be a row like the others.
+fn without_size(mut rows: Vec<&str>) -> Vec<&str> {
+    if let [first, second, ..] = rows[..] {
+        let width = |row: &str| row.chars().filter(|&found| !is_space(found)).count();
+        let numbers: Option<Vec<usize>> = first.split_whitespace().map(|word| word.parse().ok()).collect();
+        let is_size = numbers.is_some_and(|size| size == [rows.len() - 1] || size == [rows.len() - 1, width(second)]);
+        if is_size && (width(first) != width(second) || first.contains(is_space) && !second.contains(is_space)) {
+            rows.remove(0);
+        }
+    }
+    rows
+}
+
+/// What follows the opening bracket, if the text starts with one, perhaps after an example's `3)` or a `board =`.
 fn list(text: Text<'_>) -> Option<&str> {
     let start = text.all.trim_start();
     let numbered = start.trim_start_matches(|found: char| found.is_ascii_digit()).strip_prefix(')');
-    numbered.unwrap_or(start).trim_start().strip_prefix(['{', '['])
+    let named = start.trim_start_matches(|found: char| found.is_alphanumeric() || " _<>".contains(found));
+    numbered.or(named.strip_prefix('=')).unwrap_or(start).trim_start().strip_prefix(['{', '['])
 }
 
-fn quoted_rows<'a>(text: Text<'a>, mut rest: &'a str) -> Result<Vec<&'a str>> {
+fn quoted_rows<'a>(text: Text<'a>, mut rest: &'a str, bracketed: bool) -> Result<Vec<&'a str>> {
     let mut rows = Vec::new();
     loop {
         rest = rest.trim_start_matches(|found: char| found.is_whitespace() || found == ',');
-        if let Some(after) = rest.strip_prefix(['}', ']']) {
+        if let Some(after) = rest.strip_prefix(['}', ']']).or((!bracketed && rest.is_empty()).then_some(rest)) {
             // The statement goes on with the expected answer and its remarks.
             let after = after.trim_start_matches(|found: char| found.is_whitespace() || found == ';');
             if after.is_empty() || after.starts_with("Returns") && !after.contains('{') {
