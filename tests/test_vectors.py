@@ -176,6 +176,7 @@ def test_negative_coordinates_need_no_quoting(write_map, touched):
         "name,x,y\nhut,500075,4999895\n",
         "\ufeffSurvey of 2024\r\n\r\nNorthing;Easting\r\n4999895,0;500075,0\r\n",
         "Latitude,Longitude\n45.15253,15.00095\n",
+        "Site;Lat_DD;LON_DD\nhut;45,15253;15,00095\n",
         "row\tcol\n3\t2",
     ],
 )
@@ -190,13 +191,14 @@ def test_the_header_of_csv_points_names_their_system(write_map, touched, tmp_pat
     [
         ("1,2", "the point 1,2 is off map.tif, which spans x 500000 to 501500 and y 4998800 to 5000000"),
         ("4999895,500075", "swapped: x comes first"),
-        ("lonlat:45.15253,15.00095", "swapped: longitude comes first"),
+        ("lonlat:45.15253,15.00095", "swapped: longitude 15.00095 and latitude 45.15253"),
+        ("latlon:15.00095,45.15253", "swapped: longitude 15.00095 and latitude 45.15253"),
         ("15.00095,45.15253", "write lonlat:15.00095,45.15253"),
         ("500015,4999985", "is on nodata or an impassable cell (row 0, column 0)"),
         ("points.csv", "points.csv, line 3: the point 7,8 is off"),
         ("far.geojson", "far.geojson: it spans longitude -166 to -164"),
         ("bare.shp", "no .prj file"),
-        ("a.gpkg", "ogr2ogr -t_srs EPSG:4326 a.geojson a.gpkg"),
+        ("a.gpkg", "ogr2ogr -t_srs EPSG:4326 a-converted.geojson a.gpkg"),
     ],
 )
 def test_a_place_that_does_not_fit_says_why(run, write_map, write_layer, tmp_path, place, message):
@@ -271,9 +273,28 @@ def test_a_parcel_smaller_than_a_cell_can_close_a_gap(run, write_map, write_laye
     write_map()
     sides = [block(5, 0, 6, 20), block(5, 21, 6, 50)]
     write_layer("parcels.geojson", sides)
-    assert "no barrier exists" in run("barrier", "map.tif", "--regions", "parcels.geojson", status=1).stderr
+    why = run("barrier", "map.tif", "--regions", "parcels.geojson", status=1).stderr
+    assert "no barrier exists" in why and "cells in no region cannot be bought, and the way below has 40" in why
     write_layer("parcels.geojson", [*sides, block(5.1, 20.1, 5.2, 20.2)])
     assert run("barrier", "map.tif", "--regions", "parcels.geojson").stdout == "50\n"
+
+
+def test_parcels_in_pieces_say_what_to_add_and_what_is_left_out(run, write_map, write_layer):
+    write_map()
+    write_layer("parcels.geojson", [block(0, 0, 3, 50), block(5, 0, 6, 50) | block(9, 0, 10, 7)])
+    words = "barrier", "map.tif", "--regions", "parcels.geojson"
+    why = run(*words, status=2).stderr
+    assert "region 2 is in pieces" in why and why.endswith("add --split-regions\n")
+    done = run(*words, "--split-regions")
+    assert done.stdout == "50\n" and "in part: 1; their other pieces would cost 7 more" in done.stderr
+
+
+def test_a_damaged_feature_is_named(run, write_map, tmp_path):
+    write_map()
+    shapes = [{"type": "Point", "coordinates": [15.001, 45.15]}, {"type": "Polygon", "coordinates": [1, 2]}]
+    listed = [{"type": "Feature", "properties": None, "geometry": shape} for shape in shapes]
+    (tmp_path / "a.geojson").write_text(json.dumps({"features": listed, "type": "FeatureCollection"}))
+    assert "a.geojson, feature 2: not GeoJSON" in run("distance", "map.tif", "--from", "a.geojson", status=2).stderr
 
 
 def read_geometry(path):

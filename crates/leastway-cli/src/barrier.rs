@@ -27,6 +27,10 @@ Examples:
   leastway barrier cover.tif --costs prices.csv --from edge --to town.geojson -o break.geojson --picture break.png
   leastway barrier prices.tif --regions parcels.shp --id owner --from edge --to lonlat:-77.41,39.42";
 
+const PARCELS_IN_PIECES: &str = "\
+That number counts the file's features from 1. Most parcel files do this, as a grid cuts off narrow tips.
+To go on, add --split-regions";
+
 /// The note on standard error lists no more regions than this.
 const MOST_LISTED: usize = 100;
 
@@ -40,13 +44,11 @@ const MOST_LISTED: usize = 100;
 pub struct Options {
     /// The price of blocking each cell: .tif, .asc, .npy, .csv or .png, or - for standard input [default: 1 each]
     cost: Option<PathBuf>,
-    /// Where crossings start; repeat it for more places
-    #[arg(long, value_name = "PLACE", default_value = "top")]
-    #[arg(value_parser = PlaceArg::parser(), allow_hyphen_values = true)]
+    /// Where crossings start; repeat it for more places [default: top, or the side opposite --to]
+    #[arg(long, value_name = "PLACE", value_parser = PlaceArg::parser(), allow_hyphen_values = true)]
     from: Vec<PlaceArg>,
-    /// Where they must not arrive; repeat it for more places
-    #[arg(long, value_name = "PLACE", default_value = "bottom")]
-    #[arg(value_parser = PlaceArg::parser(), allow_hyphen_values = true)]
+    /// Where they must not arrive; repeat it for more places [default: bottom, or the side opposite --from]
+    #[arg(long, value_name = "PLACE", value_parser = PlaceArg::parser(), allow_hyphen_values = true)]
     to: Vec<PlaceArg>,
     /// How the thing to be stopped moves; with 8 it slips between blocked cells that touch at a corner
     #[arg(long, value_name = "4|8", default_value = "4")]
@@ -64,7 +66,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, shared: &Shared) -> Result<()> {
-    let Options { from, to, map, .. } = options;
+    let (map, [from, to]) = (&options.map, &place::both_ends(&options.from, &options.to)?);
     let inputs = [options.cost.as_ref(), options.regions.regions.as_ref()];
     let mut outputs = files::guard(&inputs, map, &[from, to])?;
     let picture_file = shared.picture_file(&mut outputs)?;
@@ -106,11 +108,18 @@ pub fn run(options: &Options, shared: &Shared) -> Result<()> {
             if options.show {
                 shared.draw(|colour| show::way(ground, &way, colour));
             }
+            regions.and_then(|regions| regions.gaps_along(&way)).into_iter().for_each(|gaps| shared.note(gaps));
             return print::no_answer(shared, &json!({"cost": null, "way": way}), leastway::Error::NoBarrier { way });
         }
         Err(error) => {
             let files = Vec::from_iter(inputs.into_iter().flatten().map(|path| path.display().to_string()));
-            return Err(place::blame(error, files.join(" --regions "), from, to));
+            let error = place::blame(error, files.join(" --regions "), from, to);
+            return Err(match regions {
+                Some(Regions::Parcels { .. }) if error.to_string().contains("--split-regions") => {
+                    anyhow!("{error}\n{PARCELS_IN_PIECES}")
+                }
+                _ => error,
+            });
         }
     };
     if let Some(file) = picture_file {
@@ -128,6 +137,9 @@ pub fn run(options: &Options, shared: &Shared) -> Result<()> {
             Output::Raster(file) => file.write(Values::Mask(barrier.mask.view()), &shared.control())?,
             Output::GeoJson(file, tracer) => write_polygons(file, &tracer, &barrier, regions)?,
         }
+    }
+    if let Some(regions) = regions.filter(|_| options.regions.split_regions) {
+        regions.left_over(cost, &barrier).into_iter().for_each(|left| shared.note(left));
     }
     report(&barrier, regions, shared)
 }

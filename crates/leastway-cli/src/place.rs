@@ -51,6 +51,29 @@ impl PlaceArg {
     pub fn file(&self) -> Option<&Path> {
         matches!(self.kind, Kind::File).then_some(&self.text)
     }
+
+    fn side(name: &str) -> Self {
+        Self { text: name.into(), kind: Kind::Plain(Plain::Side(name.to_owned())) }
+    }
+}
+
+/// The two ends of a barrier. Only a side has an obvious other end: a town is ringed from `edge`, not from `top`.
+pub fn both_ends(from: &[PlaceArg], to: &[PlaceArg]) -> Result<[Vec<PlaceArg>; 2]> {
+    const SIDES: [&str; 4] = ["top", "bottom", "left", "right"];
+    let opposite = |given: &[PlaceArg], missing: &str| {
+        if let [PlaceArg { kind: Kind::Plain(Plain::Side(name)), .. }] = given
+            && let Some(side) = SIDES.iter().position(|side| side == name)
+        {
+            return Ok(vec![PlaceArg::side(SIDES[side ^ 1])]);
+        }
+        bail!("{missing} is missing: a barrier parts two places. To ring one, the other is edge")
+    };
+    Ok(match (from, to) {
+        ([], []) => ["top", "bottom"].map(|side| vec![PlaceArg::side(side)]),
+        ([], _) => [opposite(to, "--from")?, to.to_vec()],
+        (_, []) => [from.to_vec(), opposite(from, "--to")?],
+        _ => [from.to_vec(), to.to_vec()],
+    })
 }
 
 impl Display for PlaceArg {

@@ -1,11 +1,12 @@
 //! `--regions`: a board, a raster of labels or parcels.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
 use leastway::ndarray::{Array2, Zip};
-use leastway::{Cell, Grid, Region, memory, with_view};
+use leastway::{Barrier, Cell, Grid, Region, memory, with_view};
 use leastway_io::board;
 use leastway_io::raster::{Format, Raster, ReadOptions};
 use leastway_io::vector::{Frame, Layer};
@@ -105,6 +106,33 @@ impl Regions {
             Self::Parcels { layer, id: Some(id), .. } => json!(layer.text(region.label as usize - 1, id)),
             Self::Parcels { .. } => json!(region.label as u64),
         }
+    }
+
+    /// Why a way cannot be blocked, if the regions do not cover it.
+    pub fn gaps_along(&self, way: &[Cell]) -> Option<String> {
+        let labels = self.labels();
+        let gaps = way.iter().filter(|&&cell| labels.get(cell).is_nan()).count();
+        let advice = "To block a road or another gap between parcels, add it to --regions";
+        (gaps > 0).then(|| format!("cells in no region cannot be bought, and the way below has {gaps}. {advice}"))
+    }
+
+    /// What the cost of a barrier of pieces leaves out, for someone who must buy their regions whole.
+    pub fn left_over(&self, cost: Grid, barrier: &Barrier) -> Option<String> {
+        let labels = self.labels();
+        let bought = HashSet::<u64>::from_iter(barrier.regions.iter().map(|region| labels.get(region.first).to_bits()));
+        let (mut partly, mut more, mut last) = (HashSet::new(), 0.0, None);
+        for (cell, _) in barrier.mask.indexed_iter().filter(|(_, blocked)| !**blocked) {
+            let label = labels.get(cell).to_bits();
+            // Most cells have the label of the one before.
+            let known = last.filter(|&(before, _)| before == label);
+            let (_, is_bought) = *last.insert(known.unwrap_or_else(|| (label, bought.contains(&label))));
+            if is_bought && !cost.get(cell).is_nan() {
+                partly.insert(label);
+                more += cost.get(cell);
+            }
+        }
+        let count = partly.len();
+        (count > 0).then(|| format!("regions bought only in part: {count}; their other pieces would cost {more} more"))
     }
 
     /// The cells of each region that a barrier buys.

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::layer::{Feature, Layer, System, Value};
 use super::shape::Part;
 use crate::table::Table;
-use crate::{Error, Result};
+use crate::{Error, Result, text};
 
 /// The names of one pair of columns, in lower case.
 struct Axes {
@@ -19,8 +19,8 @@ struct Axes {
 /// The first pair that a header has is the one that counts.
 const AXES: [Axes; 3] = [
     Axes {
-        x: &["lon", "long", "lng", "longitude", "decimallongitude"],
-        y: &["lat", "latitude", "decimallatitude"],
+        x: &["lon", "long", "lng", "longitude", "decimallongitude", "lon_dd", "long_dd"],
+        y: &["lat", "latitude", "decimallatitude", "lat_dd"],
         system: System::lonlat,
     },
     Axes {
@@ -30,6 +30,9 @@ const AXES: [Axes; 3] = [
     },
     Axes { x: &["col", "column"], y: &["row"], system: || System::Cells },
 ];
+
+/// What a field of a table takes besides its text.
+const BYTES_PER_FIELD: usize = 64;
 
 /// Room for any header and the titles above it. A matrix may be far too large to read twice.
 const HEAD_BYTES: u64 = 1 << 14;
@@ -51,7 +54,11 @@ pub(super) fn names_coordinates(path: &Path) -> bool {
 }
 
 pub(super) fn read(layer: &mut Layer) -> Result<()> {
-    let table = Table::read(&layer.name)?;
+    let text = text::read(&layer.name)?;
+    let rows = text::line_ends(text.as_bytes());
+    let fields = rows + memchr::memchr3_iter(b',', b';', b'\t', text.as_bytes()).count();
+    layer.reserve(rows, text.len() + fields * BYTES_PER_FIELD)?;
+    let table = Table::parse(&layer.name, &text)?;
     let header = Vec::from_iter(table.header.iter().flat_map(|row| &row.fields).map(String::as_str));
     let found = AXES.iter().find_map(|axes| Some((table.column(axes.x)?, table.column(axes.y)?, (axes.system)())));
     let Some((x, y, system)) = found else {

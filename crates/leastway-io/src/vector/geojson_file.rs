@@ -1,35 +1,44 @@
 //! GeoJSON files.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use geojson::{GeoJson, Geometry, GeometryValue, JsonValue, Position};
+use serde_json::value::RawValue;
 
 use super::layer::{Feature, Layer, System, Value};
 use super::shape::{Part, Point};
 use crate::raster::Crs;
 use crate::{Error, Result, text};
 
+/// A collection's features are parsed one at a time, as each takes several times the room of its text.
 pub(super) fn read(layer: &mut Layer) -> Result<()> {
-    let parsed = serde_json::from_str(&text::read(&layer.name)?);
-    let (features, members) = match parsed.map_err(|cause| Error::new(&layer.name, format!("not GeoJSON: {cause}")))? {
-        GeoJson::FeatureCollection(collection) => (collection.features, collection.foreign_members),
-        GeoJson::Feature(mut feature) => {
-            let members = feature.foreign_members.take();
-            (vec![feature], members)
-        }
-        GeoJson::Geometry(mut geometry) => {
-            let members = geometry.foreign_members.take();
-            (vec![geometry.into()], members)
-        }
-    };
+    let (name, text) = (layer.name.clone(), text::read(&layer.name)?);
+    let damaged = |cause: serde_json::Error| Error::new(&name, format!("not GeoJSON: {cause}"));
+    let members: BTreeMap<String, &RawValue> = serde_json::from_str(&text).map_err(damaged)?;
     // RFC 7946 dropped this member, but GDAL and QGIS still write it.
-    let crs = members.as_ref().and_then(|members| members.get("crs")).filter(|crs| !crs.is_null());
-    layer.stated = crs.is_some();
-    layer.system = crs.map_or(Ok(System::lonlat()), system).map_err(|cause| Error::new(&layer.name, cause))?;
+    let crs: JsonValue = members.get("crs").map_or(Ok(JsonValue::Null), |crs| crs.get().parse()).map_err(damaged)?;
+    layer.stated = !crs.is_null();
+    layer.system =
+        if layer.stated { system(&crs).map_err(|cause| Error::new(&name, cause))? } else { System::lonlat() };
 
-    let keys = if layer.fields.is_empty() { Vec::new() } else { keys(layer, &features)? };
-    for (index, feature) in features.into_iter().enumerate() {
-        let mut parts = Vec::new();
+    let texts = match (members.get("type").map(|kind| kind.get()), members.get("features")) {
+        (Some(r#""FeatureCollection""#), Some(list)) if list.get().starts_with('[') => {
+            let list: Vec<&RawValue> = serde_json::from_str(list.get()).map_err(damaged)?;
+            list.into_iter().map(RawValue::get).collect()
+        }
+        _ => vec![text.as_str()],
+    };
+    let longest = texts.iter().map(|text| text.len()).max().unwrap_or(0);
+    layer.reserve(texts.len(), text.len() + 8 * longest)?;
+    let features = || {
+        texts.iter().zip(1..).map(|(text, number)| {
+            parse(text).map_err(|cause| Error::at(&name, format!("feature {number}"), format!("not GeoJSON: {cause}")))
+        })
+    };
+    let keys = if layer.fields.is_empty() { Vec::new() } else { keys(layer, features())? };
+    for (index, feature) in features().enumerate() {
+        let (feature, mut parts) = (feature?, Vec::with_capacity(1));
         if feature.geometry.as_ref().is_some_and(|geometry| add_parts(geometry, &mut parts).is_none()) {
             return Err(layer.fault(index, "a position has fewer than two numbers"));
         }
@@ -37,6 +46,18 @@ pub(super) fn read(layer: &mut Layer) -> Result<()> {
         layer.features.push(Feature { parts, line: None, values });
     }
     Ok(())
+}
+
+/// A feature or a bare geometry. The error leaves out its line, which would not count from the top of the file.
+fn parse(text: &str) -> std::result::Result<geojson::Feature, String> {
+    match serde_json::from_str(text) {
+        Ok(GeoJson::Feature(feature)) => Ok(feature),
+        Ok(GeoJson::Geometry(geometry)) => Ok(geometry.into()),
+        Ok(GeoJson::FeatureCollection(_)) => Err("a collection where a feature should be".to_owned()),
+        Err(cause) => {
+            Err(cause.to_string().replace(&format!(" at line {} column {}", cause.line(), cause.column()), ""))
+        }
+    }
 }
 
 fn system(crs: &JsonValue) -> std::result::Result<System, String> {
@@ -49,10 +70,13 @@ fn system(crs: &JsonValue) -> std::result::Result<System, String> {
 }
 
 /// The file's own spelling of each wanted field. A feature's `id` member counts as one.
-fn keys(layer: &Layer, features: &[geojson::Feature]) -> Result<Vec<String>> {
-    let properties = features.iter().flat_map(|feature| feature.properties_iter()).map(|(key, _)| key.as_str());
-    let id = features.iter().any(|feature| feature.id.is_some()).then_some("id");
-    let names = Vec::from_iter(properties.chain(id).collect::<std::collections::BTreeSet<_>>());
+fn keys(layer: &Layer, features: impl Iterator<Item = Result<geojson::Feature>>) -> Result<Vec<String>> {
+    let mut names = BTreeSet::new();
+    for feature in features {
+        let geojson::Feature { id, properties, .. } = feature?;
+        names.extend(properties.into_iter().flatten().map(|(key, _)| key).chain(id.map(|_| "id".to_owned())));
+    }
+    let names = Vec::from_iter(names.iter().map(String::as_str));
     Ok(layer.find_fields(&names)?.into_iter().map(|index| names[index].to_owned()).collect())
 }
 

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use leastway::memory;
+
 use super::shape::{Part, add_parts};
 use super::{csv_points, geojson_file, shp_file};
 use crate::raster::{Crs, quoted};
@@ -16,6 +18,9 @@ const OTHER_FORMATS: [&str; 14] = [
 
 /// Larger than any coordinate on Earth in any unit, and small enough that no product overflows.
 const LARGEST_COORDINATE: f64 = 1e15;
+
+/// What one point takes, from its file to its cell.
+const BYTES_PER_FEATURE: usize = 320;
 
 /// What a layer's coordinates mean.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +52,8 @@ pub struct Layer {
     pub(super) features: Vec<Feature>,
     /// The names of the fields that were asked for.
     pub(super) fields: Vec<String>,
+    /// Whether a program made it, so that advice about files and options would mislead.
+    pub(super) from_program: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -93,7 +100,8 @@ impl Layer {
             "shp" => shp_file::read(&mut layer)?,
             "csv" | "tsv" | "txt" => csv_points::read(&mut layer)?,
             _ => {
-                let (input, output) = (quoted(path), quoted(&path.with_extension("geojson")));
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+                let (input, output) = (quoted(path), quoted(&path.with_file_name(format!("{stem}-converted.geojson"))));
                 let fix = format!("ogr2ogr -t_srs EPSG:4326 {output} {input}");
                 let cause = "vectors are read from GeoJSON, shapefiles and CSV points. To convert it:";
                 return Err(Error::new(path, format!("{cause}\n  {fix}")));
@@ -111,7 +119,7 @@ impl Layer {
         geometries: impl IntoIterator<Item = impl AsRef<[u8]>>,
         system: System,
     ) -> Result<Self> {
-        let mut layer = Self::new(name, system);
+        let mut layer = Self { from_program: true, ..Self::new(name, system) };
         for (index, bytes) in geometries.into_iter().enumerate() {
             let mut parts = Vec::new();
             add_parts(&wkb::reader::read_wkb(bytes.as_ref()).map_err(|cause| layer.fault(index, cause))?, &mut parts);
@@ -157,8 +165,18 @@ impl Layer {
         })
     }
 
-    fn new(name: impl AsRef<Path>, system: System) -> Self {
-        Self { name: name.as_ref().to_owned(), system, stated: false, features: Vec::new(), fields: Vec::new() }
+    pub(super) fn new(name: impl AsRef<Path>, system: System) -> Self {
+        let name = name.as_ref().to_owned();
+        Self { name, system, stated: false, features: Vec::new(), fields: Vec::new(), from_program: false }
+    }
+
+    /// Makes room for `count` features, and checks that they and `bytes` more would fit. They are many small
+    /// allocations, which could only fail by ending the process.
+    pub(super) fn reserve(&mut self, count: usize, bytes: usize) -> Result<()> {
+        let trial = memory::zeroed::<u8>(count.saturating_mul(BYTES_PER_FEATURE).saturating_add(bytes));
+        drop(std::hint::black_box(trial).map_err(|cause| Error::new(&self.name, cause))?);
+        self.features.reserve_exact(count);
+        Ok(())
     }
 
     fn value(&self, feature: usize, field: &str) -> Option<&Value> {

@@ -24,6 +24,9 @@ pub(super) fn read(layer: &mut Layer) -> Result<()> {
         None => ShapeReader::new(load(&path)?),
     }
     .map_err(damaged)?;
+    // With no index, any 28 bytes may be a point.
+    let bytes = path.metadata().map_or(0, |file| file.len() as usize);
+    layer.reserve(reader.shape_count().unwrap_or(usize::MAX).min(bytes / 28), 2 * bytes)?;
     for shape in reader.iter_shapes() {
         let parts = parts(&shape.map_err(damaged)?)
             .ok_or_else(|| Error::new(&path, "it holds 3D surfaces, not points, lines or polygons"))?;

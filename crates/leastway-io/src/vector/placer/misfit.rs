@@ -42,25 +42,27 @@ impl Placer<'_> {
     /// What the user may have meant by a point that does not fit.
     fn hint(&self, [x, y]: Point, passable: &dyn Fn(Cell) -> bool) -> String {
         let fits = |system: System, point: Point| {
-            let layer =
-                Layer { system, features: Vec::new(), fields: Vec::new(), name: Default::default(), stated: true };
+            let layer = Layer::new("", system);
             Placer::new(&layer, self.frame).is_ok_and(|placer| placer.cell(point).is_some_and(passable))
         };
         if self.cell([y, x]).is_some_and(passable) {
             let order = match self.layer.system {
-                System::Cells => "the row",
-                _ if self.layer_in_degrees => "longitude",
-                _ => "x",
+                System::Cells => "the row comes first".to_owned(),
+                _ if self.layer_in_degrees => format!("longitude {y} and latitude {x}"),
+                _ => "x comes first".to_owned(),
             };
-            format!(". It would fit with its coordinates swapped: {order} comes first")
+            format!(". It would fit with its coordinates swapped: {order}")
         } else if self.layer.system == System::Map {
             let as_degrees = [[x, y], [y, x]].into_iter().find(|&point| fits(System::lonlat(), point));
             as_degrees.map_or(String::new(), |[lon, lat]| {
                 let swapped = if lon == x { "" } else { ", swapped" };
-                let fix = format!("write lonlat:{lon},{lat}, or name a table's columns lon and lat");
+                let fix = match self.layer.from_program {
+                    true => "give it with its coordinate system, as a GeoDataFrame or GeoSeries has".to_owned(),
+                    false => format!("write lonlat:{lon},{lat}, or name a table's columns lon and lat"),
+                };
                 format!(". It would fit as longitude and latitude{swapped}: {fix}")
             })
-        } else if !self.layer.stated && fits(System::Map, [x, y]) {
+        } else if !self.layer.stated && !self.layer.from_program && fits(System::Map, [x, y]) {
             ". It would fit as the raster's own coordinates: for a file, say so with --vector-crs map".to_owned()
         } else {
             String::new()
