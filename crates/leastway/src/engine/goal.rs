@@ -24,8 +24,9 @@ impl<'a> Goal<'a> {
         let [across, down, diagonal] = rule.lengths.extreme(f64::min);
         let across = if rule.lengths.wraps { 0.0 } else { across };
         let diagonal = if rule.moves == Moves::Eight { diagonal.min(across + down) } else { across + down };
-        // The cap keeps the bound finite.
-        let [across, down, diagonal] = [across, down, diagonal].map(|length| length.min(diagonal) * least.min(1e180));
+        // Steps over tiny costs lose their precision, or round to nothing. The cap keeps the bound finite.
+        let least = if least < 1e-180 { 0.0 } else { least.min(1e180) };
+        let [across, down, diagonal] = [across, down, diagonal].map(|length| length.min(diagonal) * least);
         let [first, last] = cells.bounds;
         let bounds = [[first.0 as f64, last.0 as f64], [first.1 as f64, last.1 as f64]];
         Self { cells, toll, bounds, across, down, saving: across + down - diagonal }

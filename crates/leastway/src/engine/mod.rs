@@ -25,7 +25,7 @@ use fearless_simd::Simd;
 
 use self::tiling::{BLOCK, Tiling, Window};
 pub(crate) use self::{field::Field, goal::Goal, lengths::Lengths, mean::Mean, tight::Tight, trace::trace};
-use self::{lanes::Plane, schedule::Schedule, sweep::Steps, visit::Visitor};
+use self::{lanes::SIDE, schedule::Schedule, sweep::Steps, visit::Visitor};
 use crate::control::together;
 use crate::{Cell, Control, Moves, Result};
 
@@ -49,8 +49,9 @@ pub(crate) trait Rule: Sync {
     /// The steps to the next line, and those to the line before.
     fn steps(weights: &Self::Weights, axis: usize) -> [&Steps; 2];
 
-    /// The numbers, none negative, that say how soon a change to each cell should be followed up.
-    fn order<'a>(_: &'a Self::Weights, values: &'a [Plane; 2]) -> &'a [Plane; 2] {
+    /// The numbers, none negative, that say how soon a change to each cell of a line should be followed up.
+    #[inline(always)]
+    fn order(_: &Self::Weights, _axis: usize, _line: usize, values: [f64; SIDE]) -> [f64; SIDE] {
         values
     }
 
@@ -89,6 +90,8 @@ impl<'a, R: Rule> Search<'a, R> {
 
     /// Starts from `cell` at `value`.
     pub fn seed(&mut self, cell: Cell, value: f64) {
+        // This turns -0 into 0. The two are equal but for their bits, so sweeps would swap them for ever.
+        let value = value + 0.0;
         let key = key(self.rule, self.goal, cell, value);
         // Most cells of a large source would wake just what the one before them woke.
         if !self.recent.is_some_and(|(other, woken)| woken <= key && Tiling::covers(other, cell)) {

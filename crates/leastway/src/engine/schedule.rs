@@ -17,6 +17,7 @@ pub struct Waiting {
     tiles: u64,
     /// The tiles that have had a visit, to measure progress.
     seen: u64,
+    pub visits: usize,
     /// For each waiting tile, the least value that has changed in it.
     keys: [Key; TILES],
 }
@@ -41,13 +42,14 @@ impl Waiting {
     }
 
     pub fn is_new(&self) -> bool {
-        self.seen == 0
+        self.visits == 0
     }
 
     #[inline]
     pub fn take(&mut self, tile: usize) {
         self.tiles &= !(1 << tile);
         self.seen |= 1 << tile;
+        self.visits += 1;
     }
 }
 
@@ -58,7 +60,9 @@ pub struct Turn {
     /// The least key of any other block when the turn began.
     pub rival: Key,
     /// Tiles to wake in other blocks, by [`Tiling::number`].
-    pub outbox: Vec<(usize, Key)>,
+    outbox: Vec<(usize, Key)>,
+    /// The least of their keys.
+    pub sent: Key,
 }
 
 impl Turn {
@@ -69,7 +73,12 @@ impl Turn {
 
     #[inline]
     pub fn wake(&mut self, number: usize, key: Key) {
-        if self.holds(number) { self.waiting.wake(number % TILES, key) } else { self.outbox.push((number, key)) }
+        if self.holds(number) {
+            self.waiting.wake(number % TILES, key);
+        } else {
+            self.outbox.push((number, key));
+            self.sent = self.sent.min(key);
+        }
     }
 }
 
@@ -125,7 +134,7 @@ impl Schedule {
         self.queued[block] = Key::MAX;
         self.busy.push(block);
         let rival = self.head().map_or(Key::MAX, |(key, _)| key);
-        Some(Turn { block, waiting: self.waiting[block], rival, outbox: Vec::with_capacity(32) })
+        Some(Turn { block, waiting: self.waiting[block], rival, outbox: Vec::with_capacity(32), sent: Key::MAX })
     }
 
     pub fn end(&mut self, turn: Turn) {

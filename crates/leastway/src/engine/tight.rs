@@ -96,13 +96,27 @@ impl Rule for Tight<'_, '_> {
         weights.steps[axis].each_ref()
     }
 
-    /// Ids flow outwards from the sources, so the order of the surface brings few repeat visits.
     #[inline(always)]
-    fn order<'a>(weights: &'a Weights, _: &'a [Plane; 2]) -> &'a [Plane; 2] {
-        &weights.surface
+    fn order(weights: &Weights, axis: usize, line: usize, mut ids: [f64; SIDE]) -> [f64; SIDE] {
+        for (id, &cost) in ids.iter_mut().zip(&weights.surface[axis].0[line]) {
+            *id = by_cost_then_id(cost, *id);
+        }
+        ids
     }
 
-    fn order_of(&self, cell: Cell, _: f64) -> f64 {
-        self.surface[cell].abs()
+    fn order_of(&self, cell: Cell, id: f64) -> f64 {
+        by_cost_then_id(self.surface[cell].abs(), id)
     }
+}
+
+/// The leading bits of a cost, followed by the trailing bits of an id.
+///
+/// Ids flow outwards from the sources, so the order of the surface brings few repeat visits. On a plateau the least id
+/// must go first, or each source in turn would flood all of it.
+#[inline(always)]
+fn by_cost_then_id(cost: f64, id: f64) -> f64 {
+    const ID_BITS: u64 = (1 << 40) - 1;
+    // Adding this leaves a whole number in the last bits, with 0 in the middle of their range.
+    const SHIFT: f64 = ((3_u64 << 51) + (1 << 39)) as f64;
+    f64::from_bits(cost.to_bits() & !ID_BITS | (id + SHIFT).to_bits() & ID_BITS)
 }

@@ -16,6 +16,10 @@ use super::{Goal, Rule};
 /// caches than they save in repeat visits.
 const FEWEST_VISITS: usize = 32;
 
+/// A block that has had this many visits keeps strictly to the order. A cheap way that comes back to it again and
+/// again would otherwise have its dear cells solved anew each time.
+const PATIENCE: usize = 256;
+
 /// A turn ends here at the latest, to report progress and to pass on what it found.
 const MOST_VISITS: usize = 256;
 
@@ -45,7 +49,11 @@ impl<'a, R: Rule> Visitor<'a, R> {
         let corner = self.tiling.corner(turn.block);
         for visits in 0..MOST_VISITS {
             let Some((key, tile)) = turn.waiting.cheapest() else { break };
-            if key > self.limit.load(Relaxed) || (visits >= FEWEST_VISITS && key > turn.rival) {
+            let yields = match turn.waiting.visits < PATIENCE {
+                true => visits >= FEWEST_VISITS && key > turn.rival,
+                false => visits > 0 && key > turn.rival.min(turn.sent),
+            };
+            if yields || key > self.limit.load(Relaxed) {
                 break;
             }
             turn.waiting.take(tile);
@@ -119,7 +127,7 @@ impl<'a, R: Rule> Visitor<'a, R> {
     /// The key of each cell of a border line that has improved, and infinity for the others.
     #[inline(always)]
     fn keys<S: Simd>(&self, simd: S, window: &Window, axis: usize, line: usize, before: &[f64; SIDE]) -> Line<S> {
-        let mut order = R::order(&self.weights, &self.values)[axis].line(simd, line);
+        let mut order = Line::load(simd, &R::order(&self.weights, axis, line, self.values[axis].0[line]));
         if let Some(goal) = self.goal {
             order = order + Line::load(simd, &goal.ahead_of_line(window, axis, line));
         }
