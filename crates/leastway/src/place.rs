@@ -1,8 +1,6 @@
 //! Where from and where to.
 
-use ndarray::Array2;
-
-use crate::{Cell, Error, Grid, Moves, Result, memory};
+use crate::{Cell, Error, Grid, Result};
 
 /// Where something starts or ends. Solvers take a slice of places and join them.
 #[derive(Clone, Debug)]
@@ -39,7 +37,9 @@ impl Place<'_> {
     }
 
     /// Visits the cells of the place, or those along it, passable or not. A cell may come more than once.
-    pub(crate) fn for_each_cell(&self, cost: &Grid, moves: Moves, mut visit: impl FnMut(Cell)) -> Result<()> {
+    ///
+    /// The edge has none here: it depends on the moves, so each solver floods its own.
+    pub(crate) fn for_each_cell(&self, cost: &Grid, mut visit: impl FnMut(Cell)) -> Result<()> {
         let (rows, cols) = cost.shape();
         let on_grid = |(row, col): Cell| match row < rows && col < cols {
             true => Ok((row, col)),
@@ -54,7 +54,7 @@ impl Place<'_> {
             Self::Bottom => (0..cols).for_each(|col| visit((rows - 1, col))),
             Self::Left => (0..rows).for_each(|row| visit((row, 0))),
             Self::Right => (0..rows).for_each(|row| visit((row, cols - 1))),
-            Self::Edge => along_edge(cost, moves, visit)?,
+            Self::Edge => {}
             Self::Cell(row, col) => visit(on_grid((*row, *col))?),
             Self::Cells(cells) => cells.iter().try_for_each(|&cell| on_grid(cell).map(&mut visit))?,
             Self::Mask(mask) => {
@@ -82,27 +82,4 @@ pub(crate) fn same_shape(what: &str, grid: &Grid, cost: &Grid) -> Result<()> {
         "{what} has {} rows and {} columns, but the costs have {} and {}",
         found.0, found.1, wanted.0, wanted.1
     )))
-}
-
-/// Floods the nodata inwards from the border, and visits the data that it meets.
-fn along_edge(cost: &Grid, moves: Moves, mut visit: impl FnMut(Cell)) -> Result<()> {
-    let (rows, cols) = cost.shape();
-    let mut seen = Array2::from_shape_vec((rows, cols), memory::zeroed(rows * cols)?).expect("one flag a cell");
-    let mut front = std::collections::VecDeque::new();
-    let mut meet = |cell: Cell, front: &mut std::collections::VecDeque<Cell>| {
-        if !std::mem::replace(&mut seen[cell], true) {
-            if cost.get(cell).is_nan() { front.push_back(cell) } else { visit(cell) }
-        }
-    };
-    let top_and_bottom = (0..cols).flat_map(|col| [(0, col), (rows - 1, col)]);
-    top_and_bottom.chain((0..rows).flat_map(|row| [(row, 0), (row, cols - 1)])).for_each(|cell| meet(cell, &mut front));
-    while let Some((row, col)) = front.pop_front() {
-        for &(down, across) in moves.offsets() {
-            let next = (row.wrapping_add_signed(down), col.wrapping_add_signed(across));
-            if next.0 < rows && next.1 < cols {
-                meet(next, &mut front);
-            }
-        }
-    }
-    Ok(())
 }

@@ -113,7 +113,7 @@ impl<'a> Problem<'a> {
                     same_shape("a mask", mask, &self.prices)?;
                     Bits::matching(mask, self.meter, |value| value.abs() > 0.0)?.iter().for_each(add);
                 }
-                _ => place.for_each_cell(&self.prices, self.moves, |cell| add(frame.index(cell)))?,
+                _ => place.for_each_cell(&self.prices, |cell| add(frame.index(cell)))?,
             }
             if !found {
                 let what = match place {

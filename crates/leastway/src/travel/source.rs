@@ -1,8 +1,10 @@
 //! The passable cells of sources and targets.
 
+use std::collections::VecDeque;
+
 use crate::cell_set::CellSet;
 use crate::engine::Mean;
-use crate::{Cell, Error, Grid, Place, Result};
+use crate::{Cell, Error, Grid, Place, Result, memory};
 
 /// A place where travel starts.
 #[derive(Clone, Debug)]
@@ -113,12 +115,36 @@ pub(super) fn passable_cells(rule: &Mean, places: &[Place], role: &str) -> Resul
 /// Visits a place's cells and says which are passable.
 fn for_each_cell(rule: &Mean, place: &Place, mut visit: impl FnMut(Cell, bool)) -> Result<Tally> {
     let (mut cells, mut any_passable, mut last) = (0, false, (0, 0));
-    place.for_each_cell(rule.cost(), rule.moves, |cell| {
+    let count = |cell| {
         let is_passable = rule.is_passable(cell);
         (cells, any_passable, last) = (cells + 1, any_passable | is_passable, cell);
         visit(cell, is_passable);
-    })?;
+    };
+    match place {
+        Place::Edge => along_edge(rule, count)?,
+        _ => place.for_each_cell(rule.cost(), count)?,
+    }
     Ok(Tally { cells, any_passable, last, last_is_nodata: rule.cost().get(last).is_nan() })
+}
+
+/// Floods the nodata inwards from the border, and visits the data that it meets. A seam is no border.
+fn along_edge(rule: &Mean, mut visit: impl FnMut(Cell)) -> Result<()> {
+    let (cost, mut front) = (rule.cost(), VecDeque::new());
+    let (rows, cols) = cost.shape();
+    let mut seen = memory::zeroed::<bool>(rows * cols)?;
+    let mut meet = |cell: Cell, front: &mut VecDeque<Cell>| {
+        if !std::mem::replace(&mut seen[cell.0 * cols + cell.1], true) {
+            if cost.get(cell).is_nan() { front.push_back(cell) } else { visit(cell) }
+        }
+    };
+    let sides = [Place::Top, Place::Bottom, Place::Left, Place::Right];
+    for side in &sides[..if rule.lengths.wraps { 2 } else { 4 }] {
+        side.for_each_cell(cost, |cell| meet(cell, &mut front))?;
+    }
+    while let Some(cell) = front.pop_front() {
+        rule.around(cell).for_each(|next| meet(next, &mut front));
+    }
+    Ok(())
 }
 
 /// What was found of a place's cells.

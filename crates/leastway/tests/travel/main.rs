@@ -7,7 +7,8 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use leastway::{
-    Cell, Control, DistanceOptions, Error, Grid, Moves, Place, Route, RouteOptions, Source, Surface, Travel,
+    Cell, CellSize, Control, DistanceOptions, Error, Grid, Moves, Place, Route, RouteOptions, RowLengths, Source,
+    Surface, Travel,
 };
 use ndarray::{Array2, ShapeBuilder, array, s};
 use rand::prelude::*;
@@ -154,4 +155,61 @@ fn progress_rises_on_the_callers_thread_and_can_cancel() {
     let result = leastway::distance(Grid::ones((3000, 3000)), &[Place::Top.into()], &options);
     assert_eq!(result.unwrap_err(), Error::Cancelled);
     assert!(seen.lock().unwrap().is_sorted());
+}
+
+#[test]
+fn the_seam_of_a_grid_that_wraps_is_no_edge() {
+    let mut cost = Array2::<f64>::ones((11, 9));
+    // A bay that crosses the seam, and a lake on it.
+    for cell in [(0, 0), (1, 0), (1, 8), (6, 0)] {
+        cost[cell] = f64::NAN;
+    }
+    let rows = vec![RowLengths { across: 1.0, down: 1.0, diagonal: 2.0 }; 11];
+    let travel = Travel { cell_size: CellSize::ByRow { rows, wraps: true }, ..Default::default() };
+    let options = DistanceOptions { travel, ..Default::default() };
+    let found = leastway::distance(&cost, &[Place::Edge.into()], &options).unwrap().cost;
+    assert_eq!([found[(2, 7)], found[(5, 0)], found[(6, 8)]], [0.0, 3.0, 4.0]);
+}
+
+#[test]
+fn minus_zero_is_zero() {
+    let rng = &mut StdRng::seed_from_u64(4);
+    for _ in 0..100 {
+        let cost = Array2::from_shape_fn((26, 28), |_| *[0.0, -0.0, 1.0].choose(rng).unwrap());
+        let plain = cost.mapv(f64::abs);
+        let wall = |cost| leastway::barrier(cost, &[Place::Top], &[Place::Bottom], &Default::default());
+        assert_eq!(wall(&cost), wall(&plain));
+        assert_eq!(route(&cost, (0, 0), (25, 27)), route(&plain, (0, 0), (25, 27)));
+    }
+}
+
+#[test]
+fn steering_does_not_overshoot_where_costs_lose_precision() {
+    let rng = &mut StdRng::seed_from_u64(5);
+    let cost = Array2::from_shape_fn((150, 150), |_| f64::from_bits(if rng.random_bool(0.6) { 1 } else { 9 }));
+    let whole = surface(&cost, (0, 0)).unwrap().cost;
+    for end in (0..150).step_by(7) {
+        assert_eq!(route(&cost, (0, 0), (end, 149)).unwrap().cost, whole[(end, 149)]);
+    }
+}
+
+/// How often the search reports, which it does after each turn at a block.
+fn turns(cost: &Array2<f32>, source: Place, nearest: bool) -> usize {
+    let count = Mutex::new(0);
+    let progress = |_| {
+        *count.lock().unwrap() += 1;
+        ControlFlow::Continue(())
+    };
+    let control = Control { progress: Some(&progress), threads: 1, ..Default::default() };
+    leastway::distance(cost, &[source.into()], &DistanceOptions { nearest, control, ..Default::default() }).unwrap();
+    count.into_inner().unwrap()
+}
+
+#[test]
+fn sources_along_a_free_river_do_not_each_flood_it() {
+    let is_river = |(row, col): Cell| row % 4 < 2 || col == if row % 8 < 4 { 499 } else { 0 };
+    let cost = Array2::from_shape_fn((500, 500), |cell| if is_river(cell) { 0.0 } else { f32::NAN });
+    let towns = (1..500).step_by(4).flat_map(|row| (2..498).step_by(8).map(move |col| (row, col)));
+    let (with_ids, alone) = (turns(&cost, Place::Cells(towns.collect()), true), turns(&cost, Place::Cell(0, 0), false));
+    assert!(with_ids < 4 * alone, "{with_ids} turns, against {alone} for one flood");
 }
