@@ -107,7 +107,7 @@ impl Kind {
 /// A place with its file read.
 pub enum Loaded<T = Cover> {
     Plain(Plain),
-    Mask(Raster),
+    Mask(Box<Raster>),
     Vector(T),
 }
 
@@ -171,10 +171,10 @@ impl Locator<'_> {
         cost.is_finite() || self.crosses_infinity && cost.is_infinite()
     }
 
-    fn read_mask(&self, path: &Path) -> leastway_io::Result<Raster> {
+    fn read_mask(&self, path: &Path) -> leastway_io::Result<Box<Raster>> {
         let mask = Raster::read(path, &ReadOptions { control: self.shared.control(), ..ReadOptions::default() })?;
         self.raster.iter().try_for_each(|raster| mask.check_lines_up(raster))?;
-        Ok(mask)
+        Ok(Box::new(mask))
     }
 }
 
