@@ -407,6 +407,14 @@ def test_coordinate_systems_survive(run, crs, given, made):
     run("distance", f"cost.{given}", "--from", save("mask.tif", CLASSES, crs=crs, transform=before.transform))
 
 
+@pytest.mark.parametrize("crs", ["EPSG:4087", "EPSG:32662", "ESRI:54001", "+proj=eqc +datum=WGS84"])
+def test_a_projection_that_programs_disagree_on_is_not_reprojected(run, refusal, crs):
+    save("cost.tif", CLASSES, crs=crs, transform=Affine(3000, 0, 1_050_000, 0, -3000, 5_600_000))
+    assert "is not supported" in refusal("cost.tif", "--from", put("town.csv", "lon,lat\n10,50\n"))
+    run("distance", "cost.tif", "--from", "1113195,5565975", "-o", "out.tif")
+    run("distance", "cost.tif", "--from", "out.tif")
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

@@ -3,7 +3,7 @@
 mod keys;
 mod wkt;
 
-use proj_core::{AxisOrder, CrsDef, datum};
+use proj_core::{AxisOrder, CrsDef, ProjectionMethod, datum};
 
 pub(super) use keys::Keys;
 
@@ -46,8 +46,22 @@ impl Crs {
     /// The horizontal system to reproject with, easting or longitude first.
     ///
     /// # Errors
-    /// If the projection library does not know it. The message has no file name.
+    /// If the projection library does not know it, or programs disagree on it. The message has no file name.
     pub fn definition(&self) -> Result<CrsDef, String> {
+        let system = self.parse()?;
+        let method = system.as_projected().map(|projected| projected.method());
+        // PROJ took this projection's ellipsoid for a sphere until version 9.8, and a file does not tell who made it.
+        if matches!(method, Some(ProjectionMethod::EquidistantCylindrical { .. }))
+            && system.datum().ellipsoid().flattening() != 0.0
+        {
+            return Err(
+                "programs differ by up to 25 km on the equidistant cylindrical projection of an ellipsoid".into()
+            );
+        }
+        Ok(system)
+    }
+
+    fn parse(&self) -> Result<CrsDef, String> {
         let whole = proj_wkt::parse_crs(&self.text()?).map_err(|cause| cause.to_string())?;
         let horizontal = whole.horizontal_crs().ok_or("it is not a system of map coordinates")?;
         Ok(horizontal.with_axis_order(AxisOrder::EastNorth))
@@ -59,7 +73,7 @@ impl Crs {
             Stored::Keys(keys) => keys.is_geographic().or_else(|| wkt::is_geographic(&keys.to_text().ok()?)),
             Stored::Text(text) => wkt::is_geographic(text),
         };
-        told.unwrap_or_else(|| self.definition().is_ok_and(|system| system.is_geographic()))
+        told.unwrap_or_else(|| self.parse().is_ok_and(|system| system.is_geographic()))
     }
 
     /// Whether both put the same coordinates in the same place, however they are spelled.
@@ -67,7 +81,7 @@ impl Crs {
         if self == other || self.text().is_ok_and(|text| Ok(text) == other.text()) {
             return true;
         }
-        if let (Ok(ours), Ok(theirs)) = (self.definition(), other.definition()) {
+        if let (Ok(ours), Ok(theirs)) = (self.parse(), other.parse()) {
             // A file that gives only an ellipsoid leaves its datum open.
             let open = |crs: &CrsDef| crs.datum().epsg() == 0 && !crs.datum().has_known_wgs84_transform();
             let (a, b) = (ours.datum().ellipsoid(), theirs.datum().ellipsoid());
@@ -93,7 +107,7 @@ impl Crs {
         if wkt::is_geographic(&text).is_some() && !wkt::is_version_2(&text) {
             return Ok(text);
         }
-        wkt::of(&self.definition()?)
+        wkt::of(&self.parse()?)
     }
 
     pub(super) fn keys(&self) -> Result<Keys, String> {
@@ -105,7 +119,7 @@ impl Crs {
             return Ok(Keys::from_code(code, self.is_geographic()));
         }
         let advice = "the input's .prj is not WKT; rewrite it with: gdalsrsinfo -o wkt_esri ESRI::FILE.prj";
-        let wkt = if wkt::is_wkt(text) { text.clone() } else { wkt::of(&self.definition().map_err(|_| advice)?)? };
+        let wkt = if wkt::is_wkt(text) { text.clone() } else { wkt::of(&self.parse().map_err(|_| advice)?)? };
         Keys::from_wkt(&wkt).ok_or_else(|| "the input's .prj is too long for a GeoTIFF".to_owned())
     }
 }
