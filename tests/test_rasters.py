@@ -304,12 +304,29 @@ def test_standard_input(reads):
         "1 0.1\n2 7\n70000 NaN\n",
         "Costs of 2024\n\nName;Cost (min);Code\nfield;0,1;1\n;;\nwood;7;2\nlake;Impassable;70000\n",
         "value\tlabel\tminutes\n1.0\tfield\t0.1\n2.0\twood\t7\n70000\tlake\tNA\n2\twood\t7\n",
+        "ID,Value,Count,Cost per cell\n0,1,55,$0.10\n1,2,9,$7.00\n2,70000,4,impassable\n",
     ],
 )
 @pytest.mark.parametrize("dtype", ["i4", "f4"])
 def test_cost_tables(reads, table, dtype):
     save("cover.tif", np.array([[1, 2, 70000], [2, -1, 1]], dtype), nodata=-1)
     reads("cover.tif", [[0.1, 7, np.nan], [7, np.nan, 0.1]], "--costs", put("costs.csv", table))
+
+
+def test_costs_as_a_spreadsheet_shows_them(reads, refusal):
+    sums = {"$1,500": 1500, "1,500.25": 1500.25, "1.500,5 €": 1500.5, "2\u00a0000": 2000, "1,000,000": 1e6, "£3": 3}
+    np.save("cover.npy", [range(len(sums))])
+    table = "class,cost\n" + "".join(f'{code},"{text}"\n' for code, text in enumerate(sums))
+    reads("cover.npy", [list(sums.values())], "--costs", put("costs.csv", table))
+    for doubtful in "1.500 €", "1,500", "$1,50,0", "$-3":
+        assert "line 2" in refusal("cover.npy", "--costs", put("costs.csv", table.replace("$1,500", doubtful)))
+
+
+def test_a_comma_that_may_split_a_cost_is_refused(reads, refusal):
+    np.save("cover.npy", [[11]])
+    reads("cover.npy", [[2]], "--costs", put("costs.csv", "class,cost,name\n11,2,forest, mixed\n"))
+    for row in "11,2,5,water", "11,$1,500,water":
+        assert "decimal mark" in refusal("cover.npy", "--costs", put("costs.csv", f"class,cost,name\n{row}\n"))
 
 
 def test_unbuildable_classes_are_crossed_and_impassable_ones_are_not(run):

@@ -1,6 +1,8 @@
 """Vector files in and out, with GDAL, PROJ and GEOS as independent writers and readers."""
 
 import json
+import subprocess
+import sys
 
 import geopandas as gpd
 import numpy as np
@@ -176,7 +178,7 @@ def test_negative_coordinates_need_no_quoting(write_map, touched):
         "name,x,y\nhut,500075,4999895\n",
         "\ufeffSurvey of 2024\r\n\r\nNorthing;Easting\r\n4999895,0;500075,0\r\n",
         "Latitude,Longitude\n45.15253,15.00095\n",
-        "Site;Lat_DD;LON_DD\nhut;45,15253;15,00095\n",
+        "Site;Lat.;LON_DD\nhut;45,15253;15,00095\n",
         "row\tcol\n3\t2",
     ],
 )
@@ -295,6 +297,21 @@ def test_a_damaged_feature_is_named(run, write_map, tmp_path):
     listed = [{"type": "Feature", "properties": None, "geometry": shape} for shape in shapes]
     (tmp_path / "a.geojson").write_text(json.dumps({"features": listed, "type": "FeatureCollection"}))
     assert "a.geojson, feature 2: not GeoJSON" in run("distance", "map.tif", "--from", "a.geojson", status=2).stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems ignore ulimit -v")
+@pytest.mark.parametrize("name", ["many.geojson", "many.csv", "many.shp"])
+def test_features_that_do_not_fit_in_memory_are_refused(program, write_map, write_layer, tmp_path, name):
+    write_map()
+    if name.endswith("csv"):
+        (tmp_path / name).write_text("x,y\n" + "500075,4999895\n" * 100_000)
+    else:
+        write_layer(name, [Point(at(3, 3))] * 100_000)
+    statuses = set()
+    for megabytes in range(30, 150, 10):
+        line = f'ulimit -v {megabytes * 1000}; exec "$0" distance map.tif --from {name} --threads 1'
+        statuses.add(subprocess.run(["sh", "-c", line, program], cwd=tmp_path, capture_output=True).returncode)
+    assert statuses - {127} == {0, 2}  # 127: the program itself did not fit.
 
 
 def read_geometry(path):

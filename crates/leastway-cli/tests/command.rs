@@ -146,6 +146,7 @@ fn errors_name_the_file_or_the_option() {
         ("barrier cost.csv --from top --to walled.csv", "walled.csv: it does not line up with cost.csv"),
         ("barrier cost.csv --to cell:1,1", "--from is missing"),
         ("barrier cost.csv --from top --from left", "--to is missing"),
+        ("barrier cost.csv -o a.png", "use --picture"),
         ("barrier cost.csv --moves 6", "moves must be 4 or 8"),
         ("barrier - --from top --to -", "only one input"),
         ("barrier cost.csv --picture a.jpg", "--picture a.jpg"),

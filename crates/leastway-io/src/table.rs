@@ -44,6 +44,19 @@ impl Row {
         self.numbers() > 1 || self.filled().next().and_then(text::number).is_some()
     }
 
+    /// Such as `11,2,5` under `class,cost`, or `11,2,5,water` under `class,cost,name`.
+    fn may_have_split_number(&self, width: usize) -> bool {
+        let Some(extra) = self.fields.get(width..) else { return false };
+        let is_digits = |field: &str| !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit());
+        let halves =
+            |pair: &[String]| is_digits(pair[0].trim_start_matches(['-', '$', '€', '£', '¥'])) && is_digits(&pair[1]);
+        let with_digits = self.filled().filter(|field| field.ends_with(|last: char| last.is_ascii_digit()));
+        extra.iter().any(|field| text::number(field).is_some())
+            || extra.iter().any(|field| !field.is_empty())
+                && with_digits.count() > 2
+                && self.fields.windows(2).any(halves)
+    }
+
     /// A comment, or the units under a header.
     fn is_remark(&self) -> bool {
         self.numbers() == 0
@@ -84,9 +97,8 @@ impl Table {
             header.filter(|header| header.filled().nth(1).is_some() || rows.iter().all(|row| row.fields.len() < 2));
         rows.retain(|row| !row.is_remark());
         let table = Self { header, rows, path: path.to_owned(), dialect };
-        // Such as `11,2,5` under `class,cost`.
         let width = table.header.as_ref().map_or(usize::MAX, |header| header.fields.len());
-        match table.rows.iter().find(|row| row.fields.iter().skip(width).any(|field| text::number(field).is_some())) {
+        match table.rows.iter().find(|row| row.may_have_split_number(width)) {
             Some(row) => {
                 Err(table.error(row, width, "more fields than the header has; is a comma a decimal mark here?"))
             }
@@ -101,7 +113,7 @@ impl Table {
             field
                 .split(['(', '['])
                 .next()
-                .is_some_and(|field| field.trim_matches([' ', '#']).eq_ignore_ascii_case(name))
+                .is_some_and(|field| field.trim_matches([' ', '#', '.']).eq_ignore_ascii_case(name))
         };
         names.iter().find_map(|name| fields.iter().position(|field| is(field, name)))
     }

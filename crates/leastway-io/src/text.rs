@@ -14,7 +14,10 @@ pub(crate) fn read(path: &Path) -> Result<String> {
         false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
     };
     read.map_err(|cause| Error::new(path, cause))?;
-    Ok(decode(&bytes).into_owned())
+    Ok(match decode(&bytes) {
+        Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).expect("it decoded as itself"),
+        text => text.into_owned(),
+    })
 }
 
 /// UTF-8, or what a byte-order mark names.

@@ -98,9 +98,31 @@ fn word(field: &str) -> Option<f64> {
     }
 }
 
+/// A sum as a spreadsheet shows it, such as `$1,500.00` or `1 500,5 €`, if it can be read in only one way.
+fn amount(field: &str) -> Option<f64> {
+    let numeral = field.trim_matches(['$', '€', '£', '¥']).trim();
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let grouped = |mark: char| {
+        let mut groups = numeral.split(mark);
+        let (head, last) = (groups.next()?, groups.next_back()?);
+        let (tail, fraction) = last.split_once([',', '.']).unwrap_or((last, "0"));
+        let is_head = is_digits(head) && head.len() <= 3 && !head.starts_with('0');
+        let fits = groups.chain([tail]).all(|group| group.len() == 3 && is_digits(group));
+        (is_head && fits && is_digits(fraction)).then_some(mark)
+    };
+    match [',', '.', ' ', '\u{a0}', '\u{202f}', '\'', '’'].into_iter().find_map(grouped) {
+        // One comma or point may also be a decimal mark, though no comma is in dollars, pounds or yen.
+        Some(mark @ (',' | '.')) if numeral.matches([',', '.']).count() == 1 => {
+            (mark == ',' && field.starts_with(['$', '£', '¥'])).then(|| text::number(&numeral.replace(mark, "")))?
+        }
+        Some(mark) => text::number(&numeral.replace(mark, "")),
+        None => text::number(numeral).filter(|_| numeral != field && numeral.split([',', '.']).all(is_digits)),
+    }
+}
+
 fn cost(table: &Table, row: &Row, column: usize) -> Result<f64> {
     let field = row.field(column);
-    if let Some(cost) = word(field) {
+    if let Some(cost) = word(field).or_else(|| amount(field)) {
         return Ok(cost);
     }
     let advice = "a cost is a number from 0 up, \"impassable\" or \"unbuildable\"";
@@ -113,10 +135,11 @@ fn cost(table: &Table, row: &Row, column: usize) -> Result<f64> {
 
 /// The columns of the class and the cost: by their names, or as the only ones that hold numbers.
 fn columns(table: &Table) -> Option<(usize, usize)> {
+    let is_value = |field: &str| text::number(field).or_else(|| word(field)).or_else(|| amount(field)).is_some();
     let mut numeric = std::collections::BTreeSet::new();
     for row in &table.rows {
         let fields = row.fields.iter().enumerate();
-        numeric.extend(fields.filter_map(|(at, field)| text::number(field).or_else(|| word(field)).map(|_| at)));
+        numeric.extend(fields.filter_map(|(at, field)| is_value(field).then_some(at)));
     }
     // A column headed "class" often holds the names of the classes.
     let named = |names: &[&str]| names.iter().filter_map(|name| table.column(&[name])).find(|at| numeric.contains(at));
@@ -130,7 +153,16 @@ fn columns(table: &Table) -> Option<(usize, usize)> {
         (None, Some(cost)) => Some((only_other(cost)?, cost)),
         (_, None) => {
             let sure = named(&CLASS_NAMES[..6]).or(numeric.first().copied())?;
-            Some((sure, only_other(sure)?))
+            only_other(sure).map(|cost| (sure, cost)).or_else(|| named(CLASS_NAMES).zip(mentions_cost(table)))
         }
     }
+}
+
+/// The only column with a name such as `Cost per cell`.
+fn mentions_cost(table: &Table) -> Option<usize> {
+    let mentions = |name: &String| {
+        name.to_lowercase().split(|letter: char| !letter.is_alphabetic()).any(|word| COST_NAMES.contains(&word))
+    };
+    let fields = &table.header.as_ref()?.fields;
+    fields.iter().position(mentions).filter(|&first| fields.iter().rposition(mentions) == Some(first))
 }

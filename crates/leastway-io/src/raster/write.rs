@@ -83,8 +83,9 @@ impl Outputs {
                 return Err(Error::new(path, "an ASCII grid cannot hold a rotated map; write a .tif"));
             }
             Some(Format::Ascii) => Form::Ascii { prj: self.prj(path, crs, &mut stale)? },
-            Some(Format::Png) | None => {
-                return Err(Error::new(path, "a raster's name must end in .tif, .asc, .npy or .csv"));
+            other @ (Some(Format::Png) | None) => {
+                let advice = if other.is_some() { "; for a PNG, use --picture" } else { "" };
+                return Err(Error::new(path, format!("a raster's name must end in .tif, .asc, .npy or .csv{advice}")));
             }
         };
         stale.iter().try_for_each(|sidecar| self.claim(sidecar).map(drop))?;
