@@ -42,7 +42,7 @@ pub use error::{Error, Result};
 pub use grid::{Cell, Grid, Number};
 pub use ndarray;
 pub use num_bigint::BigUint;
-pub use place::Place;
+pub use place::{IMPASSABLE, Place};
 pub use steps::{CellSize, Corners, Moves, RowLengths};
 pub use swarm::{Board, BoardError, Move, Push, Swarm, swarm, swarm_counts, swarm_magnitudes};
 pub use travel::patch;

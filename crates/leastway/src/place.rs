@@ -2,6 +2,14 @@
 
 use crate::{Cell, Error, Grid, Result};
 
+/// A NaN for cells that have data but let nothing pass, such as a river. [`Place::Edge`] does not reach in along them.
+pub const IMPASSABLE: f64 = f64::from_bits(0x7ffc << 48);
+
+/// Whether a value is any NaN but [`IMPASSABLE`], whose mark lies in bits that an `f32` has too.
+pub(crate) fn is_nodata(value: f64) -> bool {
+    value.is_nan() & (value.to_bits() != IMPASSABLE.to_bits())
+}
+
 /// Where something starts or ends. Solvers take a slice of places and join them.
 #[derive(Clone, Debug)]
 pub enum Place<'a> {

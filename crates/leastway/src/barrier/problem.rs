@@ -6,7 +6,7 @@ use super::bits::Bits;
 use super::frame::Frame;
 use super::meter::Meter;
 use super::regions::Regions;
-use crate::place::same_shape;
+use crate::place::{is_nodata, same_shape};
 use crate::{BarrierOptions, Cell, Error, Grid, Moves, Place, Result, costs, memory};
 
 const SIDE_NAMES: [&str; 4] = ["top", "right", "bottom", "left"];
@@ -104,8 +104,8 @@ impl<'a> Problem<'a> {
             match place {
                 Place::Edge => {
                     let border = Bits::of(frame, (0..4).flat_map(|side| frame.along(side)).map(|at| frame.index(at)))?;
-                    let outside =
-                        border.copy()?.flood(&(Bits::all(frame)? - &self.passable), self.moves, self.meter)?;
+                    let nodata = Bits::matching(&self.prices, self.meter, is_nodata)?;
+                    let outside = border.copy()?.flood(&nodata, self.moves, self.meter)?;
                     ((outside.grown(self.moves)? | &border) & &self.passable).iter().for_each(add);
                     end.outside = Some(outside);
                 }
@@ -119,7 +119,7 @@ impl<'a> Problem<'a> {
                 let what = match place {
                     Place::Cell(row, col) => format!("cell {row},{col} is nodata"),
                     Place::Cells(_) | Place::Mask(_) => "it is empty, or lies wholly on nodata".to_owned(),
-                    Place::Edge => "the whole grid is nodata".to_owned(),
+                    Place::Edge => "none lies along the edge".to_owned(),
                     _ => format!("the {} side is all nodata", SIDE_NAMES[sides.start]),
                 };
                 return Err(Error::Input(format!("a place of the {name} has no passable cell: {what}")));

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use crate::cell_set::CellSet;
 use crate::engine::Mean;
+use crate::place::is_nodata;
 use crate::{Cell, Error, Grid, Place, Result, memory};
 
 /// A place where travel starts.
@@ -134,7 +135,7 @@ fn along_edge(rule: &Mean, mut visit: impl FnMut(Cell)) -> Result<()> {
     let mut seen = memory::zeroed::<bool>(rows * cols)?;
     let mut meet = |cell: Cell, front: &mut VecDeque<Cell>| {
         if !std::mem::replace(&mut seen[cell.0 * cols + cell.1], true) {
-            if cost.get(cell).is_nan() { front.push_back(cell) } else { visit(cell) }
+            if is_nodata(cost.get(cell)) { front.push_back(cell) } else { visit(cell) }
         }
     };
     let sides = [Place::Top, Place::Bottom, Place::Left, Place::Right];
