@@ -72,8 +72,8 @@ class Barrier:
 
 def barrier(
     cost: ArrayLike | None = None,
-    source: Place = None,
-    target: Place = None,
+    source: Place = "top",
+    target: Place = "bottom",
     *,
     regions: Any = None,
     moves: Literal[4, 8] = 4,
@@ -88,8 +88,7 @@ def barrier(
             infinite price can be crossed and cannot be blocked.
         source: "top", "bottom", "left", "right" or "edge", a `(row, col)`, a mask, a geometry or a GeoDataFrame, or a
             list of those. The barrier may use cells along a side or the edge, but none of another place.
-        target: The same, for where a crossing ends. By default the two are "top" and "bottom", and a side given
-            alone is parted from the side opposite.
+        target: The same, for where a crossing ends.
         regions: Cells that are bought together: an array of labels, a board as a list of strings, or geometries.
         moves: How the thing to be stopped moves: 4, or 8 to slip between cells that touch at a corner.
         split_regions: Sells each piece of a region on its own, where a region in pieces is otherwise an error.
@@ -109,10 +108,6 @@ def barrier(
     """
     if _is_board(cost):
         raise TypeError("cost must hold numbers; pass a board as regions=...")
-    if source is None:
-        source = "top" if target is None else _opposite(target, "source")
-    if target is None:
-        target = _opposite(source, "target")
     values, where = (None, None) if cost is None else read(cost, "cost")
     in_memory(values, "barrier")
     labels = None
@@ -133,14 +128,6 @@ def barrier(
         raise
     named = [Region(name(label), first, cells, price) for label, first, cells, price in bought]
     return Barrier(total, where.dress(mask, "barrier") if where else mask, named, bought, problem, where)
-
-
-def _opposite(place: Place, missing: str) -> str:
-    """Only a side has an obvious other end."""
-    sides = ["top", "bottom", "left", "right"]
-    if isinstance(place, str) and place.lower() in sides:
-        return sides[sides.index(place.lower()) ^ 1]
-    raise TypeError(f'the {missing} is missing: a barrier parts two places. To ring one, the other is "edge"')
 
 
 def _is_board(value: object) -> bool:

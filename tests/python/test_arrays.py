@@ -234,11 +234,3 @@ def test_a_replay_can_be_played():
         assert move.cell not in robots
         robots.add(move.cell)
     assert robots == {(2, 4)} and spawned == found.robots
-
-
-def test_a_lone_side_is_parted_from_its_opposite_and_any_other_place_needs_two_ends():
-    cost = [[1, 2, 9], [1, 2, 9], [9, 2, 9]]
-    assert leastway.barrier(cost, "left").cost == leastway.barrier(cost, target="LEFT").cost == 4
-    assert leastway.barrier(cost, "bottom").cost == leastway.barrier(cost).cost == 12
-    with pytest.raises(TypeError, match="the target is missing"):
-        leastway.barrier(cost, (1, 1))

@@ -44,10 +44,10 @@ const MOST_LISTED: usize = 100;
 pub struct Options {
     /// The price of blocking each cell: .tif, .asc, .npy, .csv or .png, or - for standard input [default: 1 each]
     cost: Option<PathBuf>,
-    /// Where crossings start; repeat it for more places [default: top, or the side opposite --to]
+    /// Where crossings start; repeat it for more places [default: top]
     #[arg(long, value_name = "PLACE", value_parser = PlaceArg::parser(), allow_hyphen_values = true)]
     from: Vec<PlaceArg>,
-    /// Where they must not arrive; repeat it for more places [default: bottom, or the side opposite --from]
+    /// Where they must not arrive; repeat it for more places [default: bottom]
     #[arg(long, value_name = "PLACE", value_parser = PlaceArg::parser(), allow_hyphen_values = true)]
     to: Vec<PlaceArg>,
     /// How the thing to be stopped moves; with 8 it slips between blocked cells that touch at a corner
@@ -66,7 +66,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, shared: &Shared) -> Result<()> {
-    let (map, [from, to]) = (&options.map, &place::both_ends(&options.from, &options.to)?);
+    let (map, [from, to]) = (&options.map, &place::both_ends(&options.from, &options.to, shared));
     let inputs = [options.cost.as_ref(), options.regions.regions.as_ref()];
     let mut outputs = files::guard(&inputs, map, &[from, to])?;
     let picture_file = shared.picture_file(&mut outputs)?;

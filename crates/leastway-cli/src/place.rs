@@ -57,22 +57,13 @@ impl PlaceArg {
     }
 }
 
-/// The two ends of a barrier. Only a side has an obvious other end: a town is ringed from `edge`, not from `top`.
-pub fn both_ends(from: &[PlaceArg], to: &[PlaceArg]) -> Result<[Vec<PlaceArg>; 2]> {
-    const SIDES: [&str; 4] = ["top", "bottom", "left", "right"];
-    let opposite = |given: &[PlaceArg], missing: &str| {
-        if let [PlaceArg { kind: Kind::Plain(Plain::Side(name)), .. }] = given
-            && let Some(side) = SIDES.iter().position(|side| side == name)
-        {
-            return Ok(vec![PlaceArg::side(SIDES[side ^ 1])]);
+/// The two ends of a barrier, `top` and `bottom` by default. Someone who gives just one may have forgotten the other.
+pub fn both_ends(from: &[PlaceArg], to: &[PlaceArg], shared: &Shared) -> [Vec<PlaceArg>; 2] {
+    [(from, to, "--from", "top"), (to, from, "--to", "bottom")].map(|(given, other, option, side)| {
+        if given.is_empty() && !other.is_empty() {
+            shared.note(format_args!("{option} is {side} by default; to ring a place, give {option} edge"));
         }
-        bail!("{missing} is missing: a barrier parts two places. To ring one, the other is edge")
-    };
-    Ok(match (from, to) {
-        ([], []) => ["top", "bottom"].map(|side| vec![PlaceArg::side(side)]),
-        ([], _) => [opposite(to, "--from")?, to.to_vec()],
-        (_, []) => [from.to_vec(), opposite(from, "--to")?],
-        _ => [from.to_vec(), to.to_vec()],
+        if given.is_empty() { vec![PlaceArg::side(side)] } else { given.to_vec() }
     })
 }
 

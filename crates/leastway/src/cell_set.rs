@@ -28,6 +28,12 @@ impl CellSet {
         self.bits[index / 64] >> (index % 64) & 1 == 1
     }
 
+    /// Whether it may hold one of the 64 cells from `cell` onwards. This is much quicker than asking for each.
+    #[inline]
+    pub fn may_hold_near(&self, (row, col): Cell) -> bool {
+        self.bits[(row * self.cols + col) / 64..].iter().take(2).any(|&word| word != 0)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.bounds[0].0 > self.bounds[1].0
     }

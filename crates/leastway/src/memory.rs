@@ -23,7 +23,7 @@ pub fn ensure(bytes: usize) -> Result<()> {
     if bytes as u64 > free { Err(Error::Memory { bytes }) } else { Ok(()) }
 }
 
-/// `len` zeros. Their pages cost nothing until they are touched.
+/// `len` zeros. All but 4 MB of them cost nothing until they are touched.
 ///
 /// # Errors
 /// [`Error::Memory`] if they do not fit.
@@ -38,13 +38,20 @@ pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
 /// Each row of a tile lies on a small page of its own, so small pages make a search wait for address translation.
 #[cfg(target_os = "linux")]
 fn prefer_huge_pages<T>(memory: &mut [T]) {
+    const PAGE: usize = 4 << 10;
     const HUGE_PAGE: usize = 2 << 20;
     let start = memory.as_mut_ptr().cast::<u8>();
     let skip = start.addr().wrapping_neg() % HUGE_PAGE;
-    let len = size_of_val(memory).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
-    if len > 0 {
-        // SAFETY: the range lies within `memory`, and this advice changes no contents.
-        unsafe { libc::madvise(start.wrapping_add(skip).cast(), len, libc::MADV_HUGEPAGE) };
+    let Some(rest) = size_of_val(memory).checked_sub(skip).filter(|_| size_of_val(memory) >= HUGE_PAGE) else { return };
+    let (len, head) = (rest / HUGE_PAGE * HUGE_PAGE, skip / PAGE * PAGE);
+    // The two ends keep small pages. One call provides those in far less time than a fault or two for each.
+    for (offset, len, advice) in [
+        (skip, len, libc::MADV_HUGEPAGE),
+        (skip - head, head, libc::MADV_POPULATE_WRITE),
+        (skip + len, (rest - len) / PAGE * PAGE, libc::MADV_POPULATE_WRITE),
+    ] {
+        // SAFETY: the range lies within `memory`, and neither advice changes its contents.
+        unsafe { libc::madvise(start.wrapping_add(offset).cast(), len, advice) };
     }
 }
 

@@ -74,7 +74,7 @@ impl<'a> Goal<'a> {
                 ..window.size[axis].min((last + 1).saturating_sub(window.origin[axis]))
         };
         let mut best = f64::INFINITY;
-        for row in overlap(0, first.0, last.0) {
+        for row in overlap(0, first.0, last.0).filter(|&row| self.cells.may_hold_near(window.cell(row, 0))) {
             for col in overlap(1, first.1, last.1) {
                 best = best.min(self.finish(window.cell(row, col), values.0[row][col]));
             }
