@@ -92,9 +92,25 @@ impl Case {
     fn cells<'a>(&self, places: impl IntoIterator<Item = &'a Place<'static>>) -> BTreeSet<Cell> {
         let mut cells = BTreeSet::new();
         for place in places {
-            place.for_each_cell(&(&self.prices).into(), self.moves, |cell| cells.extend([cell])).unwrap();
+            match place {
+                Place::Edge => cells.extend(self.edge()),
+                _ => place.for_each_cell(&(&self.prices).into(), |cell| cells.extend([cell])).unwrap(),
+            }
         }
         cells.into_iter().filter(|&cell| !self.prices[cell].is_nan()).collect()
+    }
+
+    /// The border, and all that moves reach from it over nodata.
+    fn edge(&self) -> BTreeSet<Cell> {
+        let (mut pending, mut seen) = (Vec::new(), BTreeSet::new());
+        SIDES.iter().for_each(|side| side.for_each_cell(&(&self.prices).into(), |cell| pending.push(cell)).unwrap());
+        while let Some(cell @ (row, col)) = pending.pop() {
+            if self.prices.get(cell).is_some_and(|price| seen.insert(cell) && price.is_nan()) {
+                let steps = self.moves.offsets().iter();
+                pending.extend(steps.map(|step| (row.wrapping_add_signed(step.0), col.wrapping_add_signed(step.1))));
+            }
+        }
+        seen
     }
 
     fn flood(&self, from: BTreeSet<Cell>, moves: Moves, open: impl Fn(Cell) -> bool) -> BTreeSet<Cell> {
