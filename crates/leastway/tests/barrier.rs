@@ -224,3 +224,16 @@ fn progress_rises_to_one_and_can_cancel() {
         assert_eq!(run(shares.len() / 2).0, Some(Error::Cancelled));
     }
 }
+
+#[test]
+fn a_spoke_that_winds_through_all_the_ground_hands_over_to_the_flow() {
+    let side = 300;
+    let ring = |(row, col): (usize, usize)| row.min(col).min(side - 1 - row.max(col));
+    let mut prices = Array2::from_shape_fn((side, side), |cell| if ring(cell) % 2 == 0 { 1.0 } else { 1e6 });
+    for turn in (0..side / 2 - 2).step_by(2) {
+        (prices[(turn + 1, turn)], prices[(turn + 2, turn + 1)]) = (1e6, 1.0);
+    }
+    let town =
+        Array2::from_shape_fn((side, side), |(row, col)| row.abs_diff(150).pow(2) + col.abs_diff(150).pow(2) < 9);
+    assert_eq!(solve(&prices, &[Mask((&town).into())], &[Edge], Moves::Four).unwrap().cost, 1_000_021.0);
+}

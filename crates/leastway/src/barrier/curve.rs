@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::bits::Bits;
+use super::cut;
 use super::frame::Frame;
 use super::land::Land;
 use super::loops::{Loops, Start};
@@ -16,6 +17,10 @@ use crate::{Error, Moves, Result};
 
 /// A loop must be this much cheaper than the best so far to be worth looking for, or rounding would break every tie.
 const WORTHWHILE: f64 = 1.0 - 1e-12;
+
+/// Halving the ground takes fewer passes over it than this. A spoke that winds through most of it is never halved, as
+/// loops on both sides may use its cells, and then a flow is faster.
+const MOST_PASSES: usize = 40;
 
 /// The inner and the outer place as cells of the frame that no chain can cross, if each is one piece.
 pub(super) fn walls(siege: &Siege) -> Result<Option<[Bits; 2]>> {
@@ -58,13 +63,17 @@ fn one_piece(problem: &Problem, camp: &Camp, wall: Bits, other: &Bits) -> Result
 }
 
 pub(super) fn solve(siege: &Siege, walls: &[Bits; 2]) -> Result<Bits> {
-    siege.refine(|scale| match siege.problem.chain_moves() {
-        Moves::Four => attempt::<4>(siege, walls, scale),
-        Moves::Eight => attempt::<8>(siege, walls, scale),
+    siege.refine(|scale| {
+        let found = match siege.problem.chain_moves() {
+            Moves::Four => attempt::<4>(siege, walls, scale),
+            Moves::Eight => attempt::<8>(siege, walls, scale),
+        };
+        found?.map_or_else(|| cut::attempt(siege, scale), Ok)
     })
 }
 
-fn attempt<const N: usize>(siege: &Siege, walls: &[Bits; 2], scale: Scale) -> Result<Attempt> {
+/// `None` if it gives up.
+fn attempt<const N: usize>(siege: &Siege, walls: &[Bits; 2], scale: Scale) -> Result<Option<Attempt>> {
     let Siege { problem, inner, .. } = siege;
     let Problem { frame, meter, .. } = problem;
     let land = Land::new(siege, walls, scale)?;
@@ -79,7 +88,7 @@ fn attempt<const N: usize>(siege: &Siege, walls: &[Bits; 2], scale: Scale) -> Re
     let (spoke, best) = (Bits::of(*frame, spoke)?, inner.ring.copy()?);
     let mut search = Search { problem, land: &land, spoke, gates: &gates, loops, best, best_cost };
     search.between(0..gates.len(), walls.each_ref(), true)?;
-    Ok(Attempt { cells: search.best, doubt })
+    Ok((!search.is_spent()).then_some(Attempt { cells: search.best, doubt }))
 }
 
 /// Where a loop can cross the spoke: a cell, or the four around the corner that a diagonal step passes.
@@ -111,9 +120,16 @@ struct Search<'a, 'p, const N: usize> {
 }
 
 impl<const N: usize> Search<'_, '_, N> {
+    fn is_spent(&self) -> bool {
+        self.loops.work > MOST_PASSES * self.problem.frame.len()
+    }
+
     /// Finds the best loop through the gates in `range`. It needs no cell of the two `shores`: the walls, and what
     /// lies behind earlier loops.
     fn between(&mut self, range: Range<usize>, shores: [&Bits; 2], first: bool) -> Result<()> {
+        if self.is_spent() {
+            return Ok(());
+        }
         let Problem { moves, meter, .. } = self.problem;
         meter.reach(0.5 + 0.5 * range.start as f64 / self.gates.len() as f64)?;
         let limit = self.best_cost * WORTHWHILE;

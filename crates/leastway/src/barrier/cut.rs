@@ -10,31 +10,33 @@ use crate::{Moves, Result, memory};
 const FULL_SUPPLY: f64 = (1u64 << 60) as f64;
 
 pub(super) fn solve(siege: &Siege) -> Result<Bits> {
+    siege.refine(|scale| attempt(siege, scale))
+}
+
+pub(super) fn attempt(siege: &Siege, scale: Scale) -> Result<Attempt> {
     let problem = siege.problem;
     let frame = problem.frame;
     let ground = problem.passable.copy()? - &siege.inner.held - &siege.outer.held;
-    siege.refine(|scale| {
-        let Some(regions) = &problem.regions else {
-            let mut prices = siege.cell_prices(scale)?;
-            siege.inner.held.iter().chain(siege.outer.held.iter()).for_each(|index| prices[index] = 0.0);
-            let rings = [&siege.inner, &siege.outer].map(|camp| camp.ring.iter().map(|at| at as u32).collect());
-            let (cells, doubt) = match problem.moves {
-                Moves::Four => cut(siege, Lattice::<4>::new(frame), prices, rings),
-                Moves::Eight => cut(siege, Lattice::<8>::new(frame), prices, rings),
-            }?;
-            return Ok(Attempt { cells: Bits::of(frame, cells.into_iter().map(|at| at as usize))? & &ground, doubt });
-        };
-        let (mut prices, mut rings) = (memory::zeroed::<f64>(regions.count())?, [Vec::new(), Vec::new()]);
-        for (piece, index) in regions.first_cells().filter(|&(_, index)| ground.contains(index)) {
-            prices[piece as usize] =
-                if problem.unbuyable.contains(index) { Scale::CAP } else { scale.apply(regions.price(piece)) };
-            for (ring, camp) in rings.iter_mut().zip([&siege.inner, &siege.outer]) {
-                ring.extend(camp.ring.contains(index).then_some(piece));
-            }
+    let Some(regions) = &problem.regions else {
+        let mut prices = siege.cell_prices(scale)?;
+        siege.inner.held.iter().chain(siege.outer.held.iter()).for_each(|index| prices[index] = 0.0);
+        let rings = [&siege.inner, &siege.outer].map(|camp| camp.ring.iter().map(|at| at as u32).collect());
+        let (cells, doubt) = match problem.moves {
+            Moves::Four => cut(siege, Lattice::<4>::new(frame), prices, rings),
+            Moves::Eight => cut(siege, Lattice::<8>::new(frame), prices, rings),
+        }?;
+        return Ok(Attempt { cells: Bits::of(frame, cells.into_iter().map(|at| at as usize))? & &ground, doubt });
+    };
+    let (mut prices, mut rings) = (memory::zeroed::<f64>(regions.count())?, [Vec::new(), Vec::new()]);
+    for (piece, index) in regions.first_cells().filter(|&(_, index)| ground.contains(index)) {
+        prices[piece as usize] =
+            if problem.unbuyable.contains(index) { Scale::CAP } else { scale.apply(regions.price(piece)) };
+        for (ring, camp) in rings.iter_mut().zip([&siege.inner, &siege.outer]) {
+            ring.extend(camp.ring.contains(index).then_some(piece));
         }
-        let (pieces, doubt) = cut(siege, Borders::new(problem, regions, problem.moves)?, prices, rings)?;
-        Ok(Attempt { cells: regions.cells_of(pieces)? & &ground, doubt })
-    })
+    }
+    let (pieces, doubt) = cut(siege, Borders::new(problem, regions, problem.moves)?, prices, rings)?;
+    Ok(Attempt { cells: regions.cells_of(pieces)? & &ground, doubt })
 }
 
 /// The cheapest units that part the two rings, with the doubt that is left. Nothing passes a unit of price 0.

@@ -46,6 +46,8 @@ pub(super) struct Loops<'a, const N: usize> {
     states: Vec<u16>,
     /// The cells reached by the last run.
     reached: Vec<u32>,
+    /// How many cells the runs before it reached.
+    pub work: usize,
     meter: &'a Meter<'a>,
 }
 
@@ -66,7 +68,7 @@ impl<'a, const N: usize> Loops<'a, N> {
                 states[near] |= NEAR_RAY;
             }
         }
-        Ok(Self { stride, steps: frame.steps(), prices, detours, costs, states, reached: Vec::new(), meter })
+        Ok(Self { stride, steps: frame.steps(), prices, detours, costs, states, reached: Vec::new(), work: 0, meter })
     }
 
     /// Whether the step between two neighbours crosses a ray.
@@ -90,6 +92,7 @@ impl<'a, const N: usize> Loops<'a, N> {
         ground: &Bits,
         limit: f64,
     ) -> Result<Option<Vec<usize>>> {
+        self.work += self.reached.len();
         self.reached.drain(..).for_each(|index| self.states[index as usize] &= ABOVE_RAY | NEAR_RAY);
         let (mut queue, way_back) = (Queue::new(), self.least_detour(starts));
         for &Start { index, odd } in starts.iter().filter(|start| ground.contains(start.index)) {
