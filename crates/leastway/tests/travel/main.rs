@@ -185,12 +185,9 @@ fn minus_zero_is_zero() {
 
 #[test]
 fn steering_does_not_overshoot_where_costs_lose_precision() {
-    let rng = &mut StdRng::seed_from_u64(5);
-    let cost = Array2::from_shape_fn((150, 150), |_| f64::from_bits(if rng.random_bool(0.6) { 1 } else { 9 }));
-    let whole = surface(&cost, (0, 0)).unwrap().cost;
-    for end in (0..150).step_by(7) {
-        assert_eq!(route(&cost, (0, 0), (end, 149)).unwrap().cost, whole[(end, 149)]);
-    }
+    // Half the least number rounds to 0, so the long way round the wall is free.
+    let cost = Array2::from_shape_fn((400, 9), |(row, col)| f64::from_bits(if col == 4 && row < 399 { 9 } else { 1 }));
+    assert_eq!(route(&cost, (0, 0), (0, 8)).unwrap().cost, surface(&cost, (0, 0)).unwrap().cost[(0, 8)]);
 }
 
 /// How often the search reports, which it does after each turn at a block.
