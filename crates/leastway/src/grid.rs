@@ -87,7 +87,7 @@ impl<'a> Grid<'a> {
     ///
     /// # Panics
     /// If those cells are not all on the grid.
-    pub fn read_row(&self, start: Cell, out: &mut [f64]) {
+    pub(crate) fn read_row(&self, start: Cell, out: &mut [f64]) {
         with_view!(self, view => {
             let row = view.row(start.0);
             match row.as_slice() {
@@ -98,7 +98,7 @@ impl<'a> Grid<'a> {
     }
 
     /// The same cells with rows and columns swapped.
-    pub fn transposed(self) -> Self {
+    pub(crate) fn transposed(self) -> Self {
         with_view!(self, view => view.reversed_axes().into())
     }
 

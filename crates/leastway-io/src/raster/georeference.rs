@@ -44,7 +44,7 @@ impl Transform {
     }
 
     /// Whether rows run along the x axis and columns along the y axis.
-    pub fn is_upright(&self) -> bool {
+    pub(crate) fn is_upright(&self) -> bool {
         self.across.1 == 0.0 && self.down.0 == 0.0
     }
 
