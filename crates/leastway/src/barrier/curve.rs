@@ -134,12 +134,18 @@ impl<const N: usize> Search<'_, '_, N> {
         meter.reach(0.5 + 0.5 * range.start as f64 / self.gates.len() as f64)?;
         let limit = self.best_cost * WORTHWHILE;
         let bound = |at: &usize| 2.0 * self.loops.least_detour(&self.gates[*at]);
-        let hopeful: Vec<usize> = range.filter(|at| bound(at) < limit).collect();
+        let hopeful: Vec<usize> = range.clone().filter(|at| bound(at) < limit).collect();
         let Some(most_hopeful) = hopeful.iter().min_by(|one, other| bound(one).total_cmp(&bound(other))) else {
             return Ok(());
         };
-        // The first loop should set a tight limit. The others halve the gates, which bounds the depth.
-        let pivot = if first { *most_hopeful } else { hopeful[hopeful.len() / 2] };
+        // The first loop should set a tight limit. Then come the last gate and the first, so that loops hem in the rest
+        // on both sides. The others halve the gates, which bounds the depth.
+        let pivot = match (range.start == 0, range.end == self.gates.len()) {
+            _ if first => *most_hopeful,
+            (_, true) => hopeful[hopeful.len() - 1],
+            (true, false) => hopeful[0],
+            (false, false) => hopeful[hopeful.len() / 2],
+        };
         let ground = self.land.ground.copy()? - shores[0] - shores[1];
         if let Some(index) = (shores[0].grown(*moves)? & &shores[1].grown(*moves)? & &ground).iter().next() {
             // Every loop between the shores needs this cell, so one search settles all the gates.
