@@ -79,6 +79,7 @@ def test_a_globe_wraps_around(seed):
     chunks = dict(zip(cost.dims, uneven(rng, cost.shape), strict=True))
     found = check(cost, chunks, naive.passable_cells(rng, cost.data, 3), nearest=True)
     assert found.cost.lon.equals(cost.lon)
+    check(cost, chunks, "edge")
 
 
 def test_nodata_masks_and_geometries_come_in_chunks():

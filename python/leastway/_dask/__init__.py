@@ -25,7 +25,7 @@ def distance(cost: Any, starts: list[Start], rules: Rules, run: Run) -> tuple[An
 
     cost = cost.rechunk([[size for size in sizes if size] for sizes in cost.chunks])
     with runners.current(cost, run[0]) as runner:
-        starts = [(_edge(cost, moves, runner) if _is_edge(spot) else spot, start, id) for spot, start, id in starts]
+        starts = [(_edge(cost, rules, runner) if _is_edge(spot) else spot, start, id) for spot, start, id in starts]
         solve = Solve(cost, starts, rules, runner)
         solve.check_sources()
         return solve.run(run[1] or _ignore)
@@ -39,11 +39,14 @@ def _ignore(_: float) -> None:
     pass
 
 
-def _edge(cost: Any, moves: str, runner: runners.Runner) -> Listed:
+def _edge(cost: Any, rules: Rules, runner: runners.Runner) -> Listed:
     """The data along the edge. The nodata that joins the border is what a search over nodata alone reaches."""
     nodata = cost.map_blocks(np.isnan, meta=np.empty((0, 0), bool))
-    sides: list[Start] = [(side, 0.0, 1) for side in SIDES]
+    moves, _, size = rules[0]
+    wraps = isinstance(size[0], np.ndarray) and bool(size[1]) and cost.shape[1] > 2
+    sides: list[Start] = [(side, 0.0, 1) for side in (("top", "bottom") if wraps else SIDES)]
     free = da.where(nodata, np.float32(0), np.float32(np.nan))
-    outside = Solve(free, sides, ((moves, "leak", (1.0, 1.0)), None, False), runner).run(_ignore)[0] == 0
-    near = da.map_overlap(tasks.beside, outside, depth=1, boundary=True, moves=moves, meta=nodata._meta)
+    outside = Solve(free, sides, ((moves, "leak", size), None, False), runner).run(_ignore)[0] == 0
+    beyond = {0: True, 1: "periodic" if wraps else True}
+    near = da.map_overlap(tasks.beside, outside, depth=1, boundary=beyond, moves=moves, meta=nodata._meta)
     return Listed(da.argwhere(near & ~nodata).compute(scheduler=runner.get).astype(np.int64))
