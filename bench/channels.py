@@ -59,6 +59,14 @@ SHAPES: dict[str, Callable[[int], Array]] = {
 BANKS = {"impassable": np.nan, "dear": 1e9}
 
 
+def trap(side: int) -> Path:
+    """A nearly free channel across block borders, between walls that get cheaper along it, with a maze behind them."""
+    beside_border = np.abs((np.arange(side)[:, None] + 60) % 120 - 60) <= 2
+    ground = np.where(beside_border, np.linspace(1e9, 1e7, side), np.where(_hilbert(side), 1, np.nan))
+    cost = np.where(_stitches(side, 120), 1e-3, ground).astype("f4")
+    return inputs.cached(f"channel-trap-{side}.npy", lambda file: np.save(file, cost))
+
+
 def channel(shape: str, banks: str, side: int) -> Path:
     name = f"channel-{shape.replace(' ', '-')}-{banks}-{side}.npy"
     return inputs.cached(name, lambda file: np.save(file, np.where(SHAPES[shape](side), 1, BANKS[banks]).astype("f4")))

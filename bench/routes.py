@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -188,12 +189,13 @@ def small_grids(options: Options) -> Table:
 
 def worst_cases(options: Options) -> Table:
     table = Table("Winding channels, 2048 x 2048", ["channel", "banks", "binary heap", "crate", "times as long"])
-    for shape in channels.SHAPES:
-        for banks in channels.BANKS:
-            path = channels.channel(shape, banks, options.side or 2048)
-            heap, ours = crate("heap", path, (0, 0)), crate("surface", path, (0, 0))
-            agree(shape, ours.answer, heap.answer)
-            table.add(shape, banks, heap, ours, Ratio(ours.seconds / heap.seconds))
+    side = options.side or 2048
+    cases = {pair: channels.channel(*pair, side) for pair in product(channels.SHAPES, channels.BANKS)}
+    cases["across block borders", "ever cheaper, with a maze behind"] = channels.trap(side)
+    for (shape, banks), path in cases.items():
+        heap, ours = crate("heap", path, (0, 0)), crate("surface", path, (0, 0))
+        agree(shape, ours.answer, heap.answer)
+        table.add(shape, banks, heap, ours, Ratio(ours.seconds / heap.seconds))
     return table
 
 

@@ -85,14 +85,13 @@ pub fn run(options: &Options, shared: &Shared) -> Result<()> {
     frame.check_barrier()?;
     let claim = |path: &PathBuf| Output::claim(&mut outputs, path, &frame, map);
     let files = options.output.iter().map(claim).collect::<Result<Vec<_>>>()?;
-    let locator = Locator { cost: cost.reborrow(), raster, frame: &frame, crosses_infinity: true, map, shared };
+    let locator = Locator { cost, raster, frame: &frame, crosses_infinity: true, map, shared };
     let loaded = (locator.locate("--from", from)?, locator.locate("--to", to)?);
     let (source, target) = (place::places(&loaded.0), place::places(&loaded.1));
 
     let outcome = shared.solve(|control| {
         let (moves, split_regions) = (options.moves, options.regions.split_regions);
-        let regions = labels.map(Grid::reborrow);
-        leastway::barrier(cost, &source, &target, &BarrierOptions { moves, regions, split_regions, control })
+        leastway::barrier(cost, &source, &target, &BarrierOptions { moves, regions: labels, split_regions, control })
     });
 
     let ground = match regions {

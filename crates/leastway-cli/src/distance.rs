@@ -68,8 +68,7 @@ pub fn run(options: &Options, shared: &Shared) -> Result<()> {
     let surface_files = options.output.iter().map(&mut claim).collect::<Result<Vec<_>, _>>()?;
     let nearest_file = options.nearest.as_ref().map(claim).transpose()?;
     let nearest = nearest_file.is_some();
-    let locator =
-        Locator { cost: cost.reborrow(), raster: Some(&raster), frame: &frame, crosses_infinity: false, map, shared };
+    let locator = Locator { cost, raster: Some(&raster), frame: &frame, crosses_infinity: false, map, shared };
     let origins = options.sources.locate(&locator, nearest)?;
     let sources = sources::sources(&origins);
     let (travel, max_cost) = (options.travel.on(&frame)?, options.max_cost);

@@ -61,8 +61,7 @@ pub fn run(options: &Options, shared: &Shared) -> Result<()> {
             false => maps.push(Output::claim(&mut outputs, path, &frame, map)?),
         }
     }
-    let locator =
-        Locator { cost: cost.reborrow(), raster: Some(&raster), frame: &frame, crosses_infinity: false, map, shared };
+    let locator = Locator { cost, raster: Some(&raster), frame: &frame, crosses_infinity: false, map, shared };
     let loaded = (locator.locate("--from", from)?, locator.locate("--to", to)?);
     let (source, target) = (place::places(&loaded.0), place::places(&loaded.1));
     let travel = options.travel.on(&frame)?;

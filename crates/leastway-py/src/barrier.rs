@@ -30,7 +30,6 @@ pub fn barrier<'py>(
 ) -> PyResult<(f64, Bound<'py, PyArray2<bool>>, Vec<RegionParts>)> {
     let ((cost, regions, source, target), moves) = (views(&problem), moves.parse().map_err(raise)?);
     let found = run.solve(py, |control| {
-        let regions = regions.map(Grid::reborrow);
         leastway::barrier(cost, &source, &target, &BarrierOptions { moves, regions, split_regions, control })
     })?;
     let bought = found.regions.iter().map(|region| (region.label, region.first, region.cells, region.cost));

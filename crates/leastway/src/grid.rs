@@ -1,9 +1,12 @@
 //! A borrowed grid of any number type.
 
-use ndarray::{Array2, ArrayView2, ShapeBuilder, s};
+use ndarray::{Array2, ArrayBase, ArrayView2, Ix2, ShapeBuilder, ViewRepr, s};
 
 /// A row and a column, counted from 0 at the top left.
 pub type Cell = (usize, usize);
+
+/// An [`ArrayView2`] spelled so that the compiler may shorten its lifetime, as it would a reference's.
+type View<'a, T> = ArrayBase<ViewRepr<&'a T>, Ix2, T>;
 
 /// A type that a [`Grid`] can hold.
 pub trait Number: Copy + PartialEq + Send + Sync + 'static {
@@ -21,7 +24,7 @@ macro_rules! grid_of {
         /// Make one with `.into()` from an [`ArrayView2`] or an `&`[`Array2`]. NaN is nodata.
         #[derive(Clone, Copy, Debug)]
         pub enum Grid<'a> {
-            $(#[doc = concat!("Cells of `", stringify!($type), "`.")] $name(ArrayView2<'a, $type>),)*
+            $(#[doc = concat!("Cells of `", stringify!($type), "`.")] $name(View<'a, $type>),)*
         }
 
         $(impl Number for $type {
@@ -100,14 +103,6 @@ impl<'a> Grid<'a> {
     /// The same cells with rows and columns swapped.
     pub(crate) fn transposed(self) -> Self {
         with_view!(self, view => view.reversed_axes().into())
-    }
-
-    /// The same view for a shorter time, as ndarray's views do not shorten by themselves.
-    pub fn reborrow<'b>(self) -> Grid<'b>
-    where
-        'a: 'b,
-    {
-        with_view!(self, view => view.reborrow().into())
     }
 }
 

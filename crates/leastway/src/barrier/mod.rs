@@ -133,8 +133,7 @@ fn solve(
     method: Method,
 ) -> Result<Barrier> {
     let meter = Meter::new(options.control);
-    let problem =
-        Problem::new(prices.reborrow(), (source, target), options, options.regions.map(Grid::reborrow), &meter)?;
+    let problem = Problem::new(prices, (source, target), options, options.regions, &meter)?;
     let Problem { frame, passable, unbuyable, .. } = &problem;
     if problem.crosses(unbuyable)? {
         return Err(Error::NoBarrier { way: problem.way(unbuyable)? });
