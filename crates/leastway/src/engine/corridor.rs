@@ -12,13 +12,19 @@ use crate::Cell;
 /// A front of more cells than this is no corridor.
 const WIDEST: usize = 3;
 
+/// The walk ignores the order of the tiles, so all of it may be undone. This many steps outweigh one visit.
+const LONGEST: usize = 64;
+
 impl<R: Rule> Visitor<'_, R> {
     /// Runs Dijkstra's algorithm from a cell that has improved, within the turn's block and while its front is
     /// narrow. Tiles take over what it leaves.
     pub(super) fn follow(&self, start: Cell, turn: &mut Turn, cells: &mut Claim) {
         let (mut front, mut len) = ([(0, start); WIDEST + 8], 1);
         front[0].0 = key(self.rule, self.goal, start, cells.get(start));
-        while (1..=WIDEST).contains(&len) {
+        for _ in 0..LONGEST {
+            if !(1..=WIDEST).contains(&len) {
+                break;
+            }
             let cheapest = (0..len).min_by_key(|&index| front[index].0).unwrap_or(0);
             let (urgency, cell) = front[cheapest];
             if urgency > self.limit.load(Relaxed) {
