@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._arrays import Array, Cell, Shape, is_a, is_chunked
+from ._arrays import Array, Cell, Shape, is_a, is_chunked, numbers
 from ._geometry import cells_by_feature, is_geometry
 from ._maps import Map, read_beside
 
@@ -41,11 +41,13 @@ class Ground:
 
     def spots(self, place: Place, role: str) -> list[Spot]:
         """The places that have cells."""
+        # The two commonest places come first, as on a small grid they should not take a tenth of the call.
         if type(place) is tuple and len(place) == 2 and type(place[0]) is type(place[1]) is int:
-            # The commonest place, which on a small grid should not take a tenth of the call.
             (row, col), (rows, cols) = place, self.cost.shape
             if 0 <= row < rows and 0 <= col < cols:
                 return [(row, col)]
+        elif type(place) is np.ndarray and place.dtype.kind == "b" and place.shape == self.cost.shape:
+            return [numbers(place, role)]
         return [spot for spot in self.numbered(place, role) if spot is not None]
 
     def numbered(self, place: Place, role: str) -> list[Spot | None]:
