@@ -50,8 +50,6 @@ def numbers(values: Any, name: str) -> Array:
     array: Array = values
     if array.dtype not in _BORROWED:
         array = _converted(array, name)
-    if not array.flags.aligned:
-        array = array.copy()
     return array
 
 

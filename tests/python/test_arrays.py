@@ -234,3 +234,12 @@ def test_a_replay_can_be_played():
         assert move.cell not in robots
         robots.add(move.cell)
     assert robots == {(2, 4)} and spawned == found.robots
+
+
+def test_arrays_need_not_be_aligned():
+    def shifted(array):
+        return np.frombuffer(b"\0" + array.tobytes(), array.dtype, offset=1).reshape(array.shape)
+
+    cost = np.arange(12.0).reshape(3, 4)
+    expected = leastway.distance(cost, (0, 0)).cost
+    assert np.array_equal(leastway.distance(shifted(cost), shifted(np.array([[0, 0]]))).cost, expected)

@@ -2,9 +2,10 @@
 
 use leastway::{Barrier, BarrierOptions, Cell, Grid, Place, Region};
 use leastway_io::{board, picture};
-use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
+use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 
+use crate::aligned::Aligned2;
 use crate::input::{Array, Cells, Spot, cells_from, places};
 use crate::run::{Run, invalid, raise};
 
@@ -37,11 +38,7 @@ pub fn barrier<'py>(
 }
 
 #[pyfunction]
-pub fn barrier_picture(
-    py: Python,
-    problem: Problem,
-    found: (f64, PyReadonlyArray2<bool>, Vec<RegionParts>),
-) -> Vec<u8> {
+pub fn barrier_picture(py: Python, problem: Problem, found: (f64, Aligned2<bool>, Vec<RegionParts>)) -> Vec<u8> {
     let bought = found.2.into_iter().map(|(label, first, cells, cost)| Region { label, first, cells, cost });
     let found = Barrier { cost: found.0, mask: found.1.as_array().to_owned(), regions: bought.collect() };
     let (cost, regions, source, target) = views(&problem);

@@ -1,19 +1,20 @@
-//! Arguments as the solvers take them. Arrays are borrowed, never copied.
+//! Arguments as the solvers take them. Arrays are borrowed.
 
 use leastway::{Cell, CellSize, Grid, Place, RowLengths, Source, Travel};
 use ndarray::{Array2, ArrayView2};
-use numpy::{PyArrayDescrMethods, PyReadonlyArray2, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
+use crate::aligned::Aligned2;
 use crate::run::{invalid, raise};
 
 macro_rules! array_of {
     ($($name:ident $type:ident $kind:literal),*) => {
-        /// An aligned 2-D array in the machine's byte order.
+        /// A 2-D array in the machine's byte order.
         pub enum Array<'py> {
-            $($name(PyReadonlyArray2<'py, $type>),)*
+            $($name(Aligned2<'py, $type>),)*
         }
 
         impl Array<'_> {
@@ -44,7 +45,7 @@ array_of!(
 );
 
 /// An array with a row and a column on each line.
-pub type Cells<'py> = PyReadonlyArray2<'py, i64>;
+pub type Cells<'py> = Aligned2<'py, i64>;
 
 pub fn cells_from(cells: ArrayView2<i64>) -> Vec<Cell> {
     cells.rows().into_iter().map(|cell| (cell[0] as usize, cell[1] as usize)).collect()
@@ -112,7 +113,7 @@ impl<'py> FromPyObject<'_, 'py> for Steps {
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
         let (moves, corners, (first, second)): (String, String, (Bound<PyAny>, Bound<PyAny>)) = object.extract()?;
         let cell_size = if first.is_instance_of::<PyUntypedArray>() {
-            let rows = first.extract::<PyReadonlyArray2<f64>>()?;
+            let rows = first.extract::<Aligned2<f64>>()?;
             let lengths = |row: ndarray::ArrayView1<f64>| RowLengths { across: row[0], down: row[1], diagonal: row[2] };
             CellSize::ByRow {
                 rows: rows.as_array().rows().into_iter().map(lengths).collect(),

@@ -3,9 +3,10 @@
 use leastway::patch::{self, Patch, Seed, Shares, Tally};
 use leastway::{Cell, Control, Error};
 use ndarray::{ArrayView1, s};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
+use crate::aligned::Aligned1;
 use crate::input::{Array, Start, sources};
 use crate::run::{invalid, raise};
 use crate::travel::{Rules, SurfaceParts};
@@ -99,7 +100,7 @@ impl Window {
     fn lower<'py>(
         &mut self,
         py: Python<'py>,
-        costs: PyReadonlyArray1<f64>,
+        costs: Aligned1<f64>,
         threads: usize,
     ) -> PyResult<(Line<'py>, Option<String>)> {
         let (array, options) = (self.cost.extract::<Array>(py)?, self.rules.options(control(threads)));
@@ -127,9 +128,9 @@ impl Window {
     fn spread<'py>(
         &mut self,
         py: Python<'py>,
-        costs: PyReadonlyArray1<f64>,
-        live: PyReadonlyArray1<bool>,
-        ids: PyReadonlyArray1<f64>,
+        costs: Aligned1<f64>,
+        live: Aligned1<bool>,
+        ids: Aligned1<f64>,
         threads: usize,
     ) -> PyResult<Line<'py>> {
         if !matches!(self.stage, Stage::Ids(_)) {

@@ -2,9 +2,10 @@
 
 use leastway::{DistanceOptions, Route, RouteOptions};
 use leastway_io::picture;
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2};
+use numpy::{IntoPyArray, PyArray1, PyArray2};
 use pyo3::prelude::*;
 
+use crate::aligned::Aligned2;
 use crate::input::{Array, Cells, Spot, Start, Steps, cells_from, cells_to, places, sources};
 use crate::run::Run;
 
@@ -67,7 +68,7 @@ pub fn route<'py>(
 pub fn trace<'py>(
     py: Python<'py>,
     cost: Array,
-    surface: PyReadonlyArray2<f64>,
+    surface: Aligned2<f64>,
     starts: Vec<Start>,
     target: Vec<Spot>,
     steps: Steps,
@@ -80,7 +81,7 @@ pub fn trace<'py>(
 }
 
 #[pyfunction]
-pub fn surface_picture(py: Python, cost: Array, starts: Vec<Start>, surface: PyReadonlyArray2<f64>) -> Vec<u8> {
+pub fn surface_picture(py: Python, cost: Array, starts: Vec<Start>, surface: Aligned2<f64>) -> Vec<u8> {
     let (cost, sources, surface) = (cost.grid(), sources(&starts), surface.as_array());
     py.detach(|| picture::surface(cost, &sources, surface))
 }
