@@ -212,12 +212,9 @@ def growth(options: Options) -> Table:
     table = Table("How the time for a barrier grows", ["method", "landscape", *columns, "exponent", "bytes a cell"])
     for job, method in ("sides", "chain (sides)"), ("disc", "curve (a disc)"), ("discs", "flow (16 discs)"):
         for kind in "terrain", "landcover", "maze", "contrast", "flat":
-            # The largest flows take about a minute each, so only two of them run.
-            count = 2 if job == "discs" and kind not in ("terrain", "flat") else 3
-            timings = [ours(kind, job, size, options.seed, 1 if job == "discs" else 3)[0] for size in sizes[:count]]
-            power = np.log(timings[-1].seconds / timings[0].seconds) / np.log(sizes[count - 1] ** 2 / side**2)
-            peak = timings[-1].peak_bytes / sizes[count - 1] ** 2
-            table.add(method, kind, *timings, *[""] * (3 - count), float(power), peak)
+            timings = [ours(kind, job, size, options.seed, 1 if job == "discs" else 3)[0] for size in sizes]
+            power = np.log(timings[-1].seconds / timings[0].seconds) / np.log(sizes[-1] ** 2 / side**2)
+            table.add(method, kind, *timings, float(power), timings[-1].peak_bytes / sizes[-1] ** 2)
     return table
 
 

@@ -151,5 +151,11 @@ impl<'a, const N: usize> Loops<'a, N> {
         self.states[index] = self.states[index] & (ABOVE_RAY | NEAR_RAY) | state;
         self.costs[index] = cost;
         self.reached.push(index as u32);
+        // By the time that the cell is settled, the rows beside it will have arrived.
+        for beside in [index - self.stride, index + self.stride] {
+            for numbers in [self.prices, self.detours, &self.costs] {
+                memory::prefetch(numbers.as_ptr().wrapping_add(beside));
+            }
+        }
     }
 }

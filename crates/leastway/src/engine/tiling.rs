@@ -8,7 +8,7 @@ use std::ops::Range;
 use ndarray::ArrayView2;
 
 use super::lanes::{Plane, SIDE};
-use crate::{Cell, Number};
+use crate::{Cell, Number, memory};
 
 const STRIDE: usize = SIDE - 1;
 
@@ -116,14 +116,11 @@ impl Window {
     /// Asks the processor to fetch a tile's cells from a grid that starts at `start` and whose rows are `stride` apart.
     #[inline(always)]
     pub fn prefetch<T>(&self, start: *const T, stride: isize) {
-        #[cfg(target_arch = "x86_64")]
         for row in self.origin[0]..self.origin[0] + self.size[0] {
-            use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
             let first = start.wrapping_offset(row as isize * stride).wrapping_add(self.origin[1]).cast::<i8>();
             let last = size_of::<T>() * (SIDE - 1);
             for part in 0..=last.div_ceil(64) {
-                // SAFETY: a prefetch is a hint, harmless at any address.
-                unsafe { _mm_prefetch::<_MM_HINT_T1>(first.wrapping_add(last.min(64 * part))) };
+                memory::prefetch(first.wrapping_add(last.min(64 * part)));
             }
         }
     }
