@@ -8,6 +8,9 @@ use crate::{Error, Result};
 /// Below this, asking the system what is free takes longer than the allocation.
 const WORTH_ASKING: usize = 1 << 28;
 
+/// What a large allocation must leave free.
+const HEADROOM: usize = 64 << 20;
+
 /// Checks that the system can spare `bytes` more.
 ///
 /// # Errors
@@ -31,6 +34,12 @@ pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     let bytes = len.saturating_mul(size_of::<T>());
     ensure(bytes)?;
     let mut zeros = bytemuck::try_zeroed_vec(len).map_err(|()| Error::Memory { bytes })?;
+    if bytes >= HEADROOM / 8 {
+        // Under a limit on address space, the small buffers that follow would abort if this took the last of it.
+        let mut spare = Vec::<u8>::new();
+        spare.try_reserve_exact(HEADROOM).map_err(|_| Error::Memory { bytes: bytes + HEADROOM })?;
+        std::hint::black_box(spare);
+    }
     prefer_huge_pages(&mut zeros);
     Ok(zeros)
 }
