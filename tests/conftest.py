@@ -1,12 +1,18 @@
 """Runs the built command, which the LEASTWAY environment variable names."""
 
 import os
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
 DEFAULT = Path(__file__).resolve().parent.parent / "target" / "debug" / "leastway"
+
+
+def pytest_configure():
+    # A background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
