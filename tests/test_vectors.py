@@ -421,3 +421,16 @@ def test_a_truncated_file_is_an_error_that_names_it(run, write_map, write_layer,
     for length in range(0, len(whole) - 2, 7):
         (tmp_path / name).write_bytes(whole[:length])
         assert name in run("distance", "map.tif", "--from", place, "--start-cost", "wait", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("header", "status"),
+    [("Longitude (°W),Latitude (°N)", 2), ("lon,lat [south]", 2), ("lon (E/W),lat (WGS84)", 0)],
+)
+def test_degrees_west_or_south_are_not_taken_for_east_or_north(run, tmp_path, header, status):
+    place = {"crs": "EPSG:4326", "transform": rasterio.transform.Affine(1, 0, -5, 0, -1, 5)}
+    with rasterio.open(tmp_path / "both.tif", "w", count=1, height=10, width=10, dtype="uint8", **place) as file:
+        file.write(np.ones((10, 10), "u1"), 1)
+    (tmp_path / "points.csv").write_text(f"{header}\n2.5,3.5\n", encoding="utf-8")
+    done = run("distance", "both.tif", "--from", "points.csv", status=status)
+    assert ("signs in doubt" in done.stderr) == bool(status)

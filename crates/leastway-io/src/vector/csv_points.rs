@@ -53,6 +53,14 @@ pub(super) fn names_coordinates(path: &Path) -> bool {
     })
 }
 
+/// Whether a column's name, such as `Longitude (°W)`, says that its degrees run west or south.
+fn counts_backwards(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let has =
+        |words: [&str; 4]| name.split(|letter: char| !letter.is_ascii_alphabetic()).any(|word| words.contains(&word));
+    has(["w", "west", "s", "south"]) && !has(["e", "east", "n", "north"])
+}
+
 pub(super) fn read(layer: &mut Layer) -> Result<()> {
     let text = text::read(&layer.name)?;
     let rows = text::line_ends(text.as_bytes());
@@ -65,6 +73,12 @@ pub(super) fn read(layer: &mut Layer) -> Result<()> {
         let cause = format!("its header must name lon and lat, x and y, or row and col; it has: {}", header.join(", "));
         return Err(Error::new(&layer.name, cause));
     };
+    if system == System::lonlat()
+        && let Some(name) = [header[x], header[y]].into_iter().find(|name| counts_backwards(name))
+    {
+        let fix = "write west and south as negative numbers, under the plain names lon and lat";
+        return Err(Error::new(&layer.name, format!("the column {name} leaves the signs in doubt: {fix}")));
+    }
     layer.stated = system != System::Map;
     layer.system = system;
     let columns = layer.find_fields(&header)?;
